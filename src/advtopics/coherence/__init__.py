@@ -1,0 +1,1 @@
+"""Topic coherence on a positional index of a reference corpus."""

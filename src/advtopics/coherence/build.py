@@ -1,0 +1,111 @@
+"""Building an index: in parallel, in bounded memory, and resumably."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from joblib import Parallel, cpu_count, delayed
+
+from advtopics.coherence.index import BUILD_FILE, FORMAT_VERSION, HEADER_FILE, Index, shard_path
+from advtopics.coherence.shard import Shard, write_shard
+from advtopics.coherence.sources import Batch, batches, source_format
+from advtopics.corpora.wikipedia import plain_text
+from advtopics.errors import InputError
+from advtopics.files import digest, read_json, read_versioned, remove, sha256, write_json, write_versioned
+from advtopics.progress import track
+from advtopics.text.tokeniser import Tokeniser
+
+SHARD_CHARACTERS = 24_000_000
+MAX_WORKERS = 4  # one reader cannot feed more, and each costs about 300 MB
+LOCK_FILE = ".lock"
+
+
+def _index_batch(path: Path, batch: Batch, tokeniser: Tokeniser) -> None:
+    write_shard(path, tokeniser.encode(map(plain_text, batch.texts) if batch.is_markup else batch.texts))
+
+
+def build_index(
+    sources: Iterable[str | Path] | str | Path,
+    folder: str | Path,
+    tokeniser: Tokeniser | None = None,
+    *,
+    skip_titles: frozenset[str] = frozenset(),
+    shard_characters: int = SHARD_CHARACTERS,
+    progress: bool = False,
+) -> Index:
+    """Index MediaWiki XML, Parquet, JSON Lines or plain text (a document a line) into ``folder``.
+
+    The same call resumes an interrupted build, and returns a finished one at once. ``skip_titles`` names articles of
+    an XML dump to leave out.
+    """
+    paths = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
+    folder, tokeniser = Path(folder), tokeniser or Tokeniser()
+    for path in paths:
+        source_format(path)
+    recipe = digest([sha256(path) for path in paths], tokeniser.settings(), sorted(skip_titles), shard_characters)
+    _claim(folder, recipe)
+    try:
+        with FileLock(folder / LOCK_FILE, timeout=0):
+            if not (folder / HEADER_FILE).exists():
+                write_json(folder / BUILD_FILE, {"recipe": recipe})
+                work = batches(paths, shard_characters, skip_titles)
+                small = len(paths) == 1 and paths[0].stat().st_size < shard_characters / 8
+                n_shards = _write_shards(folder, work, tokeniser, 1 if small else MAX_WORKERS, progress)
+                _finish(folder, n_shards, recipe, tokeniser)
+    except Timeout as error:
+        raise InputError(f"Another process is building {folder}.") from error
+    except InputError:
+        if not shard_path(folder, 0).exists():  # nothing to resume: let a corrected call use the folder
+            remove(folder / BUILD_FILE)
+        raise
+    return Index(folder)
+
+
+def _claim(folder: Path, recipe: str) -> None:
+    """Accept only an empty folder, an unfinished build, or this very index."""
+    if (folder / HEADER_FILE).exists():
+        if read_versioned(folder / HEADER_FILE, "index", FORMAT_VERSION)["recipe"] != recipe:
+            raise InputError(f"{folder} holds an index of other sources or settings. Delete it or choose another.")
+    elif (folder / BUILD_FILE).exists():
+        if read_json(folder / BUILD_FILE)["recipe"] != recipe:
+            raise InputError(f"{folder} holds an unfinished build of other sources. Delete it or choose another.")
+    elif folder.exists() and any(entry.name != LOCK_FILE for entry in folder.iterdir()):
+        raise InputError(f"{folder} is not empty and is not an index. Choose another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _write_shards(folder: Path, work: Iterable[Batch], tokeniser: Tokeniser, workers: int, progress: bool) -> int:
+    for leftover in folder.glob(".partial-*"):
+        remove(leftover)
+    tasks = (
+        delayed(_index_batch)(shard_path(folder, number), batch, tokeniser)
+        for number, batch in enumerate(work)
+        if not shard_path(folder, number).exists()
+    )
+    pool = Parallel(min(workers, cpu_count()), return_as="generator", batch_size=1, pre_dispatch="n_jobs + 1")
+    for _ in track(pool(tasks), "Indexing", show=progress):
+        pass
+    return len(list(folder.glob("shard-*.arrow")))
+
+
+def _finish(folder: Path, n_shards: int, recipe: str, tokeniser: Tokeniser) -> None:
+    digests, n_tokens, n_documents = [], 0, 0
+    for number in range(n_shards):
+        shard = Shard(shard_path(folder, number))
+        digests.append(shard.digest)
+        n_tokens += int(shard.document_starts[-1])
+        n_documents += len(shard.document_starts) - 1
+    if n_tokens == 0:
+        for number in range(n_shards):
+            remove(shard_path(folder, number))
+        raise InputError("The sources hold no words to index.")
+    header = {
+        "id": digest(digests, tokeniser.settings()),
+        "n_tokens": n_tokens,
+        "n_documents": n_documents,
+        "tokeniser": tokeniser.settings(),
+        "recipe": recipe,
+        "shards": digests,
+    }
+    write_versioned(folder / HEADER_FILE, "index", FORMAT_VERSION, header)  # last: it alone makes the folder an index
+    remove(folder / BUILD_FILE)

@@ -1,0 +1,1 @@
+"""Where documents come from: upstream corpora, Wikipedia and users' own files."""

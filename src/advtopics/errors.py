@@ -1,0 +1,33 @@
+"""The errors that a person can put right. The command and the stages print these without a traceback."""
+
+import difflib
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """A file, option or parameter cannot be used; the message names the cause and the way out."""
+
+
+class TrainingError(RuntimeError):
+    """A fit failed, and its result was not stored."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not one of ``known``."""
+    choices = list(known)
+    close = difflib.get_close_matches(name, choices, n=1)
+    hint = f' Did you mean "{close[0]}"?' if close else ""
+    return InputError(f'There is no {kind} "{name}".{hint} Choose from: {", ".join(choices)}.')
+
+
+@contextmanager
+def exit_on_error() -> Iterator[None]:
+    """End the process with a one-line message on a user's mistake."""
+    try:
+        yield
+    except (InputError, TrainingError) as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")

@@ -1,0 +1,1 @@
+"""Parameters, the job plan, the run store, executors and the ledger."""
