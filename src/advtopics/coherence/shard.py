@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 
 from advtopics.files import atomic, digest
-from advtopics.text.counts import word_positions
 from advtopics.text.tokeniser import Tokens
 
 
@@ -22,6 +21,19 @@ class Postings(NamedTuple):
     first: np.ndarray
     last: np.ndarray
     document_starts: np.ndarray
+
+
+def word_positions(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """Invert the token stream: word ``w`` is at ``positions[offsets[w]:offsets[w + 1]]``, in increasing order."""
+    from scipy import sparse
+
+    n_tokens = len(tokens.ids)
+    one_hot = sparse.csr_array(
+        (np.ones(n_tokens, bool), tokens.ids, np.arange(n_tokens + 1, dtype=np.int32)),
+        shape=(n_tokens, len(tokens.words)),
+    )
+    by_word = one_hot.tocsc()  # a counting sort
+    return by_word.indptr, by_word.indices
 
 
 def write_shard(path: Path, tokens: Tokens) -> None:

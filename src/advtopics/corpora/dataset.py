@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -22,7 +22,7 @@ class Dataset:
     def describe(self) -> dict[str, Any]:
         """The identity of the content, the same on every machine, and the statistics of ToMCAT's Table 1."""
         return {
-            "id": digest(*self._arrays().values(), self.vocabulary, self.texts),
+            "id": digest(*self.arrays().values(), self.vocabulary, self.texts),
             "n_train": int((~self.held_out).sum()),
             "n_test": int(self.held_out.sum()),
             "n_words": len(self.vocabulary),
@@ -30,7 +30,7 @@ class Dataset:
             "has_text": self.texts is not None,
         }
 
-    def _arrays(self) -> dict[str, np.ndarray]:
+    def arrays(self) -> dict[str, np.ndarray]:
         return {
             "values": self.counts.data.astype("<i4"),
             "columns": self.counts.indices.astype("<i4"),
@@ -41,16 +41,19 @@ class Dataset:
 
     def save(self, folder: Path) -> None:
         write_json(folder / "vocabulary.json", self.vocabulary)
-        for name, array in self._arrays().items():
+        for name, array in self.arrays().items():
             np.save(folder / f"{name}.npy", array)
         if self.texts is not None:
             write_text(folder / "texts.json", json.dumps(self.texts))
 
     @classmethod
-    def load(cls, folder: Path, texts: bool = False) -> "Dataset":
-        values, columns, starts, labels, held_out = (
-            np.load(folder / f"{name}.npy") for name in ("values", "columns", "starts", "labels", "held_out")
-        )
-        vocabulary = read_json(folder / "vocabulary.json")
-        counts = sparse.csr_array((values, columns, starts), shape=(len(labels), len(vocabulary)))
-        return cls(counts, vocabulary, labels, held_out, read_json(folder / "texts.json") if texts else None)
+    def from_arrays(cls, arrays: dict[str, np.ndarray], vocabulary: list[str], texts: list[str] | None = None) -> Self:
+        shape = len(arrays["labels"]), len(vocabulary)
+        counts = sparse.csr_array((arrays["values"], arrays["columns"], arrays["starts"]), shape=shape)
+        return cls(counts, vocabulary, arrays["labels"], arrays["held_out"], texts)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        texts = read_json(folder / "texts.json") if (folder / "texts.json").exists() else None
+        arrays = {path.stem: np.load(path) for path in folder.glob("*.npy")}
+        return cls.from_arrays(arrays, read_json(folder / "vocabulary.json"), texts)

@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,9 +28,10 @@ class Preparation:
     tokeniser: Tokeniser
     max_documents: int | None = None  # a profile's cap; the paper's own sizes come from the manifest
     max_vocabulary: int | None = None
+    vocabulary: int | None = None  # in place of the paper's size
 
     def vocabulary_size(self, manifest: Manifest) -> int:
-        return manifest.vocabulary if self.study == "topics" else TIGAN_VOCABULARY
+        return self.vocabulary or (manifest.vocabulary if self.study == "topics" else TIGAN_VOCABULARY)
 
     def train_size(self, manifest: Manifest) -> int | None:
         return manifest.train_documents if self.study == "topics" else None
@@ -38,6 +39,15 @@ class Preparation:
 
 def _smallest(*limits: int | None) -> int | None:
     return min((limit for limit in limits if limit is not None), default=None)
+
+
+def _rank(document: Document) -> bytes:
+    return hashlib.blake2b(document.text.encode("utf-8", "replace"), digest_size=8).digest()
+
+
+def with_test_split(documents: Iterable[Document]) -> Iterator[Document]:
+    """Hold out a fifth of the labelled documents, for a corpus with no split of its own. Copies fall on one side."""
+    return (d._replace(held_out=d.label is not None and _rank(d)[-1] % 5 == 0) for d in documents)
 
 
 def sample(
@@ -53,9 +63,8 @@ def sample(
         n_read += 1
         name = group(document)
         heap, size = heaps[name], limit(name)
-        rank = hashlib.blake2b(document.text.encode("utf-8", "replace"), digest_size=8).digest()
         push = heapq.heappush if size is None or len(heap) < size else heapq.heappushpop
-        push(heap, (rank, repr(document.label), document))
+        push(heap, (_rank(document), repr(document.label), document))
     return {name: [entry[2] for entry in sorted(heap, reverse=True)] for name, heap in heaps.items()}, n_read
 
 

@@ -1,4 +1,4 @@
-"""Count matrices: building them, choosing their vocabulary and weighting them."""
+"""Count matrices: building them, choosing their vocabulary and moving them to another."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from advtopics.text.tokeniser import Tokens
+from advtopics.text.weighting import document_frequency
 
 
 def count_words(tokens: Tokens) -> sparse.csr_array:
@@ -21,10 +22,6 @@ def count_words(tokens: Tokens) -> sparse.csr_array:
 
 def _index_type(size: int) -> type:
     return np.int32 if size < 2**31 else np.int64
-
-
-def document_frequency(counts: sparse.csr_array) -> np.ndarray:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
 def choose_vocabulary(counts: sparse.csr_array, words: Sequence[str], size: int, min_documents: int = 2) -> list[str]:
@@ -45,14 +42,3 @@ def project(counts: sparse.csr_array, words: Sequence[str], vocabulary: Sequence
     projected = counts @ selection
     projected.sort_indices()
     return projected
-
-
-def word_positions(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """Invert the token stream: word ``w`` is at ``positions[offsets[w]:offsets[w + 1]]``, in increasing order."""
-    n_tokens = len(tokens.ids)
-    one_hot = sparse.csr_array(
-        (np.ones(n_tokens, bool), tokens.ids, np.arange(n_tokens + 1, dtype=np.int32)),
-        shape=(n_tokens, len(tokens.words)),
-    )
-    by_word = one_hot.tocsc()  # a counting sort
-    return by_word.indptr, by_word.indices

@@ -7,8 +7,8 @@ import numpy as np
 from advtopics.errors import InputError
 
 DIMENSIONS = 100  # TIGAN, appendix A
-WINDOW = 15
-TRAINING_TOKENS = 15_000_000
+WINDOW = 5
+TRAINING_TOKENS = 3_000_000
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SENTENCE_TOKENS = 128
 
@@ -41,6 +41,8 @@ def train_word_vectors(documents: Sequence[Sequence[str]], vocabulary: Sequence[
 
 def embed_sentences(texts: Sequence[str], progress: bool = False) -> np.ndarray:
     """Unit vectors of shape (len(texts), 384) from all-MiniLM-L6-v2, over each text's first 128 word pieces."""
+    import torch
+
     try:
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
@@ -49,5 +51,7 @@ def embed_sentences(texts: Sequence[str], progress: bool = False) -> np.ndarray:
         ) from error
     model = SentenceTransformer(SENTENCE_MODEL)
     model.max_seq_length = SENTENCE_TOKENS
+    if model.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+        model.bfloat16()  # twice as fast
     openings = [text[: 12 * SENTENCE_TOKENS] for text in texts]
     return model.encode(openings, batch_size=32, normalize_embeddings=True, show_progress_bar=progress)

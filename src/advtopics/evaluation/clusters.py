@@ -1,0 +1,36 @@
+"""Accuracy of topics as clusters. Every score follows from one table of topics against classes."""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.stats import entropy
+
+
+def contingency(assigned: np.ndarray, labels: np.ndarray, n_topics: int, n_classes: int) -> np.ndarray:
+    """Documents by topic and class. A last row holds those with no topic (-1); those with no label are left out."""
+    table = np.zeros((n_topics + 1, n_classes), np.int64)
+    np.add.at(table, (assigned[labels >= 0], labels[labels >= 0]), 1)
+    return table
+
+
+def voted_accuracy(table: np.ndarray) -> float:
+    """Each topic takes the label that most of its documents have (TIGAN, section 5.1). No topic counts as wrong."""
+    return float(table[:-1].max(axis=1).sum() / table.sum())
+
+
+def one_to_one_accuracy(table: np.ndarray) -> float:
+    """Accuracy under the best matching that gives each class at most one topic."""
+    return float(table[linear_sum_assignment(table[:-1], maximize=True)].sum() / table.sum())
+
+
+def normalised_mutual_information(table: np.ndarray) -> float:
+    """Mutual information over the mean of the two entropies."""
+    entropies = entropy(table.sum(axis=0)) + entropy(table.sum(axis=1))
+    return float(2 * (entropies - entropy(table.ravel())) / entropies) if entropies else 1.0
+
+
+def cluster_scores(table: np.ndarray) -> dict[str, float]:
+    return {
+        "voted": voted_accuracy(table),
+        "one_to_one": one_to_one_accuracy(table),
+        "nmi": normalised_mutual_information(table),
+    }

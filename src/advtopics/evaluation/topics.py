@@ -1,0 +1,40 @@
+"""Scores of topic words that need only the corpus itself."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+COLLAPSED_BELOW = 0.3
+
+
+def diversity(topics: Sequence[Sequence[Hashable]]) -> float:
+    """The share of distinct words among all the topics' words."""
+    return len({word for topic in topics for word in topic}) / sum(map(len, topics))
+
+
+def collapse_warning(topics: Sequence[Sequence[Hashable]]) -> str | None:
+    """A warning if the topics mostly repeat each other, which coherence alone would reward."""
+    share = diversity(topics)
+    if len(topics) < 2 or share > max(COLLAPSED_BELOW, 1.1 / len(topics)):
+        return None
+    return f"The topics have collapsed: only {share:.0%} of their top words are distinct."
+
+
+def document_npmi(together: np.ndarray, first: np.ndarray, second: np.ndarray, n_documents: int) -> np.ndarray:
+    """NPMI from the numbers of documents that hold both words and each: -1 if they never meet."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        npmi = np.log(together * n_documents / (first * second)) / -np.log(together / n_documents)
+    return np.where(together == 0, -1, np.where(together == n_documents, 0, npmi))
+
+
+def corpus_npmi(counts: sparse.csr_array, top_words: np.ndarray) -> np.ndarray:
+    """Each topic's mean document-level NPMI, for word numbers of shape (topics, words)."""
+    columns, slots = np.unique(top_words, return_inverse=True)
+    present = (counts[:, columns] > 0).tocsc().astype(float)
+    scores = []
+    for topic in slots.reshape(top_words.shape):
+        together = (present[:, topic].T @ present[:, topic]).toarray()
+        npmi = document_npmi(together, together.diagonal()[:, None], together.diagonal(), counts.shape[0])
+        scores.append(npmi[np.triu_indices(len(topic), 1)].mean())
+    return np.array(scores)

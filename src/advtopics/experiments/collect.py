@@ -1,0 +1,45 @@
+"""The ``collect`` stage: everything that git or DVC shows as numbers."""
+
+import csv
+from collections import defaultdict
+from statistics import fmean
+from typing import Any
+
+from advtopics.experiments import paths
+from advtopics.experiments.job import Job
+from advtopics.experiments.ledger import Ledger, Row
+from advtopics.files import write_json
+
+# What `dvc exp show` lists for each headline model. No name holds k, so experiments line up.
+METRICS = ("npmi", "diversity", "voted", "accuracy")
+
+
+def metrics(rows: list[Row], grid: dict[str, Any]) -> dict[str, Any]:
+    """Means at ``k``, over the corpora and seeds of the first study in which each headline model has that k."""
+    values: dict[str, dict[str, float]] = defaultdict(dict)
+    for name, model in grid["models"].items():
+        at_k = [row for row in rows if model["headline"] and row["model"] == name and row["k"] == grid["k"]]
+        chosen = [row for row in at_k if row["study"] == "topics"] or at_k
+        for metric in METRICS:
+            if scores := [row["scores"][metric] for row in chosen if metric in row["scores"]]:
+                values[metric][name] = round(fmean(scores), 4)
+    return {metric: values[metric] for metric in METRICS if values[metric]} | {"skipped_corpora": len(grid["skipped"])}
+
+
+def write_losses(runs: list[tuple[Job, dict[str, Any]]], k: int) -> None:
+    """A file for each loss of each model's first fit at ``k``, for ``dvc plots``. The ledger keeps no losses."""
+    paths.LOSSES.mkdir(parents=True, exist_ok=True)
+    first = {job.model: result["history"] for job, result in reversed(runs) if job.k == k}
+    for model, history in first.items():
+        for name in set(history) - {"step"}:
+            with (paths.LOSSES / f"{model}.{name}.csv").open("w", newline="") as file:
+                csv.writer(file, lineterminator="\n").writerows([("step", "loss"), *zip(history["step"], history[name], strict=True)])
+
+
+def record(rows: list[Row], grid: dict[str, Any]) -> None:
+    """Add rows to the profile's ledger, with the grid that they belong to."""
+    ledger = Ledger(grid["profile"])
+    ledger.add(rows)
+    ledger.set_grid(grid)
+    # Outside any one profile, so that every report can tell which of its rows are outdated.
+    write_json(paths.RECIPES, {name: model["recipe"] for name, model in grid["models"].items()})

@@ -1,0 +1,141 @@
+"""Running jobs: on local processes, in threads that share a GPU, or on a Dask cluster.
+
+These settings belong to a machine, not to an experiment, so they come from the environment and DVC does not track them.
+"""
+
+import os
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from importlib import metadata
+from typing import Any, NamedTuple
+
+from advtopics.errors import InputError, TrainingError
+from advtopics.experiments.job import Job
+from advtopics.experiments.store import Store
+from advtopics.progress import say, track
+
+GPU_FITS_AT_ONCE = 16
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+Prepare = Callable[[Job], tuple[Any, dict[str, Any]]]
+
+
+class Pool(NamedTuple):
+    submit: Callable[..., Future[Any]]
+    capacity: Callable[[], int]  # jobs in flight; only their inputs are held in memory
+
+
+def _work(job: Job, dataset: Any, inputs: dict[str, Any], device: str, verbose: bool = False) -> Any:
+    """Run a job on one thread, so that workers do not fight for cores and its result does not depend on their number."""
+    from threadpoolctl import threadpool_limits
+
+    from advtopics.experiments.fitting import run_job
+    from advtopics.models.registry import estimator_class
+
+    estimator_class(job.estimator)  # loads the libraries whose threads are limited
+    with threadpool_limits(1):
+        return run_job(job, dataset, inputs, device, verbose)
+
+
+def _is_neural(job: Job) -> bool:
+    return "n_steps" in job.settings and "batch_size" in job.settings
+
+
+def _workers(default: int) -> int:
+    value = os.environ.get("ADVTOPICS_WORKERS", str(default))
+    if not value.isdigit() or int(value) < 1:
+        raise InputError(f'ADVTOPICS_WORKERS must be a whole number from 1, not "{value}".')
+    return int(value)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError('A Dask scheduler needs an extra. In a clone, run: pip install ".[cluster]"') from error
+    with Client(address, set_as_default=False) as client:
+        # Each worker's next job is kept waiting, and the number is asked again as the cluster grows.
+        yield Pool(client.get_executor(pure=False).submit, lambda: 2 * max(1, sum(client.nthreads().values())))
+
+
+@contextmanager
+def _gpu_threads() -> Iterator[Pool]:
+    workers = _workers(GPU_FITS_AT_ONCE)
+    with ThreadPoolExecutor(workers) as threads:
+        yield Pool(threads.submit, lambda: workers)
+
+
+@contextmanager
+def _processes(n_jobs: int) -> Iterator[Pool]:
+    from joblib import cpu_count
+    from joblib.externals.loky import get_reusable_executor
+
+    def executor() -> Any:  # a new one if a worker's death broke the last
+        return get_reusable_executor(workers, timeout=60, env=dict.fromkeys(THREAD_VARIABLES, "1"))
+
+    workers = min(n_jobs, _workers(cpu_count()))
+    if workers == 1:
+        yield Pool(_run_here, lambda: 1)
+        return
+    try:
+        yield Pool(lambda *call: executor().submit(*call), lambda: workers)
+    finally:
+        executor().shutdown(kill_workers=True)
+
+
+def _run_here(function: Any, *arguments: Any) -> Future[Any]:
+    """Run a job in this process, with its progress bar."""
+    future: Future[Any] = Future()
+    try:
+        future.set_result(function(*arguments, verbose=True))
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
+def _pools(jobs: Sequence[Job], device: str) -> list[tuple[AbstractContextManager[Pool], Sequence[Job]]]:
+    if address := os.environ.get("ADVTOPICS_SCHEDULER"):
+        return [(_cluster(address), jobs)]
+    neural = [job for job in jobs if _is_neural(job)]
+    # A build without CUDA says so in its version, which saves importing it in a process that only hands out jobs.
+    if neural and device != "cpu" and not (device == "auto" and metadata.version("torch").endswith("+cpu")):
+        from advtopics.models.engine import choose_device
+
+        if choose_device(device).type == "cuda":
+            rest = [job for job in jobs if not _is_neural(job)]
+            return [(_gpu_threads(), neural), *([(_processes(len(rest)), rest)] if rest else [])]
+    return [(_processes(len(jobs)), jobs)]
+
+
+def _completed(jobs: Sequence[Job], prepare: Prepare) -> Iterator[tuple[Job, Future[Any]]]:
+    device = os.environ.get("ADVTOPICS_DEVICE", "auto")
+    for context, group in _pools(jobs, device):
+        with context as pool:
+            waiting, running = list(reversed(group)), dict[Future[Any], Job]()
+            while waiting or running:
+                while waiting and len(running) < pool.capacity():
+                    job = waiting.pop()
+                    running[pool.submit(_work, job, *prepare(job), device)] = job
+                for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future
+
+
+def run_jobs(jobs: Sequence[Job], store: Store, prepare: Prepare) -> Iterator[Job]:
+    """Fit what the store lacks, yielding each job once it is stored. Failures are raised last, after the rest have run."""
+    missing = sorted((job for job in jobs if not store.has(job.key)), key=lambda job: job.priority)
+    say(f"{len(missing)} to fit, {len(jobs) - len(missing)} in the run store.")
+    yield from (job for job in jobs if store.has(job.key))
+    failures = []
+    for job, future in track(_completed(missing, prepare), "Fitting", len(missing)) if missing else ():
+        if error := future.exception():
+            if not isinstance(error, InputError | TrainingError):
+                say("".join(traceback.format_exception(error)))
+            failures.append(f"{job}: {error}")
+            continue
+        store.put(job.key, future.result().result, future.result().model_files)
+        say(f"Fitted {job}")
+        yield job
+    if failures:
+        raise TrainingError("\n".join([f"{len(failures)} of {len(jobs)} fits failed; the rest are stored.", *failures]))

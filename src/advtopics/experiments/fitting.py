@@ -1,0 +1,72 @@
+"""Running one job. It needs only its arguments: no files, DVC, gensim or network, so any worker can do it."""
+
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+
+from advtopics.corpora.dataset import Dataset
+from advtopics.evaluation.clusters import contingency
+from advtopics.evaluation.disentanglement import disentanglement
+from advtopics.experiments.job import Job
+from advtopics.models.base import Supervised, TopicModel
+from advtopics.models.registry import create
+from advtopics.models.storage import model_files
+from advtopics.text.vectorizer import BagOfWords
+
+TOP_WORDS = {"topics": 10, "clusters": 20}  # as many as each paper prints
+
+
+@dataclass
+class Outcome:
+    result: dict[str, Any]
+    model_files: dict[str, bytes]
+
+
+def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, verbose: bool = False) -> Outcome:
+    """Fit on the training documents, then tabulate topics and predicted classes against the labels."""
+    settings = job.settings | {"n_topics": job.k, "random_state": job.seed}
+    model = create(job.estimator, settings, device=device, verbose=verbose)
+    train = ~dataset.held_out & (dataset.labels >= 0 if model.supervised else True)
+    given = {name: inputs[name][train] if name == "embeddings" else inputs[name] for name in job.inputs}
+    model.fit(dataset.counts[train], dataset.labels[train] if model.supervised else None, **given)
+    result = {
+        "topics": [" ".join(words) for words in model.top_words(dataset.vocabulary, TOP_WORDS[job.study])],
+        "history": {name: values.tolist() for name, values in model.history_.items()},
+        "device": _device_name(model),
+        "versions": {name: metadata.version(name) for name in ("numpy", "scikit-learn", "torch")},
+    } | _tables(model, dataset, inputs.get("embeddings"))
+    if job.writer_steps:
+        result |= _sentences(job, model, dataset, inputs["sentences"], device, verbose)
+    return Outcome(result, model_files(model))
+
+
+def _device_name(model: TopicModel) -> str:
+    if "device" not in model.get_params():
+        return "cpu"
+    from advtopics.models.engine import device_name
+
+    return device_name(model.get_params()["device"])
+
+
+def _tables(model: TopicModel, dataset: Dataset, embeddings: np.ndarray | None) -> dict[str, Any]:
+    """Scored on the test split, or on every document where there is none."""
+    scored = (dataset.held_out if dataset.held_out.any() else ~dataset.held_out) & (dataset.labels >= 0)
+    if not (scored.any() and model.infers_topics):
+        return {}
+    counts, labels, n_classes = dataset.counts[scored], dataset.labels[scored], int(dataset.labels.max()) + 1
+    assigned = model.main_topic(counts, None if embeddings is None else embeddings[scored])
+    tables = {"clusters": contingency(assigned, labels, model.n_topics, n_classes).tolist()}
+    if isinstance(model, Supervised) and dataset.held_out.any():
+        tables["classes"] = contingency(model.predict(counts), labels, n_classes, n_classes).tolist()
+    return tables
+
+
+def _sentences(job: Job, model: Any, dataset: Dataset, sentences: list[str], device: str, verbose: bool) -> dict[str, Any]:
+    from advtopics.models.writer import SentenceWriter
+
+    assert job.writer_steps
+    bags = BagOfWords.fitted(dataset.vocabulary, job.tokeniser)
+    writer = SentenceWriter(job.writer_steps).fit(sentences, bags.transform(sentences), job.seed, device, verbose)
+    return disentanglement(model, writer, bags, job.seed)

@@ -1,0 +1,29 @@
+"""Where the stages read and write, relative to the checkout. ``dvc.yaml`` names the same places."""
+
+from pathlib import Path
+
+RAW = Path("data/raw")
+WIKIPEDIA = Path("data/wikipedia")
+PROCESSED = Path("data/processed")
+DATASETS_FILE = "datasets.json"
+INDEX = Path("data/index.json")
+
+PLAN = Path("build/plan")
+GRID = PLAN / "grid.json"
+KNOWN = PLAN / "known.json"
+RUNS = Path("build/runs")
+SCORES = Path("build/scores.json")
+LOSSES = Path("build/losses")
+
+RESULTS = Path("results")
+METRICS = RESULTS / "metrics.json"
+RECIPES = RESULTS / "recipes.json"
+REPORTS = Path("reports")
+
+
+def job_list(model: str) -> Path:
+    return PLAN / "jobs" / f"{model}.json"
+
+
+def runs(model: str) -> Path:
+    return RUNS / f"{model}.json"

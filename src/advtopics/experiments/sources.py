@@ -1,0 +1,39 @@
+"""The ``download`` stages. Their outputs are links, so DVC sees a change to a file in a mirror as a changed output."""
+
+from pathlib import Path
+
+from advtopics.corpora.download import corpus_files, wikipedia_files
+from advtopics.corpora.manifest import manifests
+from advtopics.errors import InputError
+from advtopics.experiments import paths
+from advtopics.experiments.params import Params
+from advtopics.experiments.store import Store, workspace
+from advtopics.files import write_text
+
+
+def _mirror(params: Params) -> Path | None:
+    mirror = None if params.mirror is None else (workspace() / Path(params.mirror).expanduser()).resolve()
+    if mirror and not mirror.is_dir():
+        raise InputError(f"params.yaml: mirror: {mirror} is not a folder.")
+    return mirror
+
+
+def _link(folder: Path, files: dict[str, Path]) -> None:
+    write_text(folder / ".files", "".join(f"{name}\n" for name in files))  # DVC needs a file even if there is no link
+    for name, target in files.items():
+        (folder / name).unlink(missing_ok=True)
+        (folder / name).symlink_to(target.resolve())
+
+
+def download_corpus(params: Params, name: str) -> None:
+    """A user's own corpus needs no link: it is read where it lies."""
+    wanted = params.is_used(name) and name in manifests()
+    _link(paths.RAW / name, corpus_files(name, _mirror(params), Store.default().downloads) if wanted else {})
+
+
+def download_wikipedia(params: Params) -> None:
+    downloads = Store.default().downloads
+    if params.profile == "demo":
+        _link(paths.WIKIPEDIA, corpus_files("demo", None, downloads))
+    else:
+        _link(paths.WIKIPEDIA, wikipedia_files(params.active.wikipedia_files, _mirror(params), downloads))

@@ -1,0 +1,48 @@
+"""ATM: Wang, Zhou and He (2019), "ATM: Adversarial-neural Topic Model"."""
+
+from typing import ClassVar
+
+import torch
+from torch import nn
+
+from advtopics.models.adversarial import DirichletGAN
+from advtopics.models.base import Count, Positive, estimator
+from advtopics.models.critics import penalised_critic
+from advtopics.models.engine import Losses, Step
+from advtopics.models.layers import perceptron
+from advtopics.models.neural import Run
+from advtopics.models.optimiser import Adam
+
+BETAS = (0.0, 0.9)
+
+
+@estimator
+class ATM(DirichletGAN):
+    """A WGAN-GP from Dirichlet draws to TF-IDF documents. It has no encoder, so ``transform`` is an error."""
+
+    n_steps: Count = 2000
+    penalty_weight: Positive = 0.1
+
+    infers_topics: ClassVar[bool] = False
+    kept_networks: ClassVar[tuple[str, ...]] = ()
+
+    def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
+        return {
+            "generator": perceptron(self.n_topics, self.hidden, self.n_features_in_, init).append(nn.Softmax(-1)),
+            "critic": penalised_critic(self.n_features_in_, self.hidden, 1, 0.1, init),
+        }
+
+    def _step(self, run: Run) -> Step:
+        generator, critic = run.networks["generator"], run.networks["critic"]
+        generator_optimiser = Adam([generator], self.learning_rate, BETAS)
+        critic_optimiser = Adam([critic], self.learning_rate, BETAS)
+
+        def step() -> Losses:
+            for fake in self._critic_fakes(run)[1]:
+                gap, penalty = critic.gap_and_penalty(run.batch(), fake, run.draws)
+                critic_optimiser.minimise(self.penalty_weight * penalty - gap)
+            adversarial = -critic.score(generator(self._prior(run.draws, self.batch_size)))
+            generator_optimiser.minimise(adversarial)
+            return {"wasserstein": gap, "penalty": penalty, "adversarial": adversarial}
+
+        return step

@@ -1,0 +1,64 @@
+"""BAT: Wang et al. (2020), "Neural Topic Modeling with Bidirectional Adversarial Training"."""
+
+import torch
+from torch import Tensor, nn
+
+from advtopics.models.adversarial import DirichletGAN
+from advtopics.models.base import estimator
+from advtopics.models.batching import Batch
+from advtopics.models.critics import CLIP, Critic
+from advtopics.models.engine import Losses, Step
+from advtopics.models.layers import BatchNorm, Linear
+from advtopics.models.neural import Run
+from advtopics.models.optimiser import Adam
+
+BETAS = (0.5, 0.999)
+
+
+class PairCritic(Critic):
+    """A critic of (topics, words) pairs. The two halves of its first layer are apart, so that words stay sparse."""
+
+    def __init__(self, n_topics: int, n_words: int, hidden: int, init: torch.Generator) -> None:
+        super().__init__(
+            Linear(n_words, hidden, init, bias=False), BatchNorm(hidden), nn.LeakyReLU(0.1), Linear(hidden, 1, init)
+        )
+        self.topics = Linear(n_topics, hidden, init, bias=False)
+        self.topics.weight.detach().mul_((n_topics / n_words) ** 0.5)  # as one layer over both halves would start
+
+    def pair_gap(self, encoded: Tensor, real: Batch, topics: Tensor, fake: Tensor) -> Tensor:
+        """E[D(E(x), x)] - E[D(z, G(z))]."""
+        return self.hidden_gap(self.topics(encoded) + self.first(real), self.topics(topics) + self.first(fake))
+
+
+@estimator
+class BAT(DirichletGAN):
+    """A generator and an encoder that together fool one clipped critic. There is no cycle loss."""
+
+    def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
+        def mapping(n_in: int, n_out: int) -> nn.Module:
+            first, last = Linear(n_in, self.hidden, init, bias=False), Linear(self.hidden, n_out, init)
+            return nn.Sequential(first, BatchNorm(self.hidden), nn.LeakyReLU(0.1), last, nn.Softmax(-1))
+
+        return {
+            "encoder": mapping(self.n_features_in_, self.n_topics),
+            "generator": mapping(self.n_topics, self.n_features_in_),
+            "critic": PairCritic(self.n_topics, self.n_features_in_, self.hidden, init),
+        }
+
+    def _step(self, run: Run) -> Step:
+        encoder, generator, critic = (run.networks[name] for name in ("encoder", "generator", "critic"))
+        mappings_optimiser = Adam([generator, encoder], self.learning_rate, BETAS)
+        critic_optimiser = Adam([critic], self.learning_rate, BETAS, CLIP)
+
+        def step() -> Losses:
+            for topics, fake in zip(*self._critic_fakes(run), strict=True):
+                real = run.batch()
+                with torch.no_grad():
+                    encoded = encoder(real)
+                critic_optimiser.minimise(-critic.pair_gap(encoded, real, topics, fake))
+            real, topics = run.batch(), self._prior(run.draws, self.batch_size)
+            gap = critic.pair_gap(encoder(real), real, topics, generator(topics))
+            mappings_optimiser.minimise(gap)
+            return {"wasserstein": gap}
+
+        return step

@@ -1,0 +1,54 @@
+"""The base of the baselines that turn a document into a vector and run k-means on the vectors."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse, special
+from sklearn.cluster import KMeans
+from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.preprocessing import normalize
+
+from advtopics.models.base import Count, TopicModel, estimator
+from advtopics.text.weighting import presence, word_shares
+
+
+def distinctive_words(counts: sparse.csr_array, assigned: np.ndarray, n_topics: int) -> np.ndarray:
+    """Topic words for hard clusters: each word's contribution to its cluster's divergence from the corpus."""
+    members = sparse.csr_array(
+        (np.ones(len(assigned), np.float32), (assigned, np.arange(len(assigned)))), shape=(n_topics, len(assigned))
+    )
+    within = normalize((members @ presence(counts)).toarray().astype(float), "l1")
+    return np.maximum(special.rel_entr(within, word_shares(presence(counts))), 0)
+
+
+@estimator
+class VectorClusters(TopicModel):
+    """A subclass gives ``_learn`` and ``_vectors``. ``centre`` centres the vectors and gives them unit length."""
+
+    n_restarts: Count = 10
+    centre: bool = True
+
+    single_topic: ClassVar[bool] = True
+
+    def _learn(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
+        """Learn whatever ``_vectors`` needs."""
+
+    def _vectors(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
+        raise NotImplementedError
+
+    def _points(self, vectors: np.ndarray) -> np.ndarray:
+        return normalize(vectors - self.mean_) if self.centre else vectors
+
+    def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
+        self._learn(counts, seed, **inputs)
+        vectors = self._vectors(counts, **inputs)
+        self.mean_ = vectors.mean(axis=0)
+        clusters = KMeans(self.n_topics, n_init=self.n_restarts, random_state=seed).fit(self._points(vectors))
+        self.centroids_ = clusters.cluster_centers_.astype(float)
+        self.spread_ = max(float(clusters.inertia_) / len(vectors), 1e-12)
+        self.components_ = distinctive_words(counts, clusters.labels_, self.n_topics)
+
+    def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
+        """A soft form of the nearest centroid, so that documents can be ranked within a cluster."""
+        points = self._points(self._vectors(counts, **inputs).astype(float))
+        return special.softmax(-10 * euclidean_distances(points, self.centroids_, squared=True) / self.spread_, axis=1)

@@ -1,0 +1,127 @@
+"""The base class of the neural models, which ties a model's networks and training step to the engine."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+import torch
+from pydantic import Field
+from scipy import sparse
+from torch import Tensor, nn
+
+from advtopics.models.base import Count, Positive, TopicModel, estimator
+from advtopics.models.batching import Batch, Documents, Draws, SparseRows, place
+from advtopics.models.engine import Step, choose_device, train, training_on
+from advtopics.models.layers import calibrating
+
+CALIBRATION_ROWS = 8192
+BatchSize = Annotated[int, Field(ge=2)]
+Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")]
+
+
+@dataclass
+class Run:
+    """What a training step works on, all of it on the training device."""
+
+    networks: nn.ModuleDict
+    documents: Documents
+    draws: Draws
+    batch_size: int
+    labels: Tensor | None = None
+
+    def rows(self) -> Tensor:
+        """A batch's document numbers, drawn with replacement so that every batch is full."""
+        return self.draws.integers(self.documents.n_documents, self.batch_size)
+
+    def batch(self) -> Batch:
+        return self.documents.take(self.rows())
+
+
+@estimator
+class NeuralModel(TopicModel):
+    """A subclass gives ``_networks``, ``_step``, ``_topics`` and ``_encode``, and may give ``_weigh`` and ``_start``."""
+
+    n_steps: Count = 2000
+    batch_size: BatchSize = 64
+    learning_rate: Positive = 1e-4
+    hidden: Count = 100
+    device: Device = "auto"
+
+    kept_networks: ClassVar[tuple[str, ...]] = ("encoder",)  # the rest are needed only for training
+
+    def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
+        raise NotImplementedError
+
+    def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """The representation of documents that the networks see."""
+        return counts
+
+    def _start(self, networks: nn.ModuleDict, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
+        """Set the first weights that depend on the data."""
+
+    def _step(self, run: Run) -> Step:
+        """Make the optimisers, and return a function that takes one training step and returns its losses."""
+        raise NotImplementedError
+
+    def _topics(self, networks: nn.ModuleDict) -> Tensor:
+        """Word weights of shape (topics, words)."""
+        raise NotImplementedError
+
+    def _encode(self, networks: nn.ModuleDict, batch: Batch) -> Tensor:
+        """Topic proportions of a batch."""
+        return networks["encoder"](batch)
+
+    def _calibrate(self, networks: nn.ModuleDict, sample: Batch, draws: Draws) -> None:
+        """Pass each kept network the inputs whose statistics its BatchNorm should keep."""
+        self._encode(networks, sample)
+
+    def _begin(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> Run:
+        device = choose_device(self.device)
+        documents = self._weigh(counts)
+        networks = nn.ModuleDict(self._networks(torch.Generator().manual_seed(seed)))
+        self._start(networks, documents, seed, **inputs)
+        on_device = None if labels is None else torch.tensor(labels, device=device)
+        return Run(networks.to(device), place(documents, device), Draws(seed + 1, device), self.batch_size, on_device)
+
+    def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
+        with training_on(choose_device(self.device)):
+            run = self._begin(counts, seed, **inputs)
+            history = train(self._step(run), self.n_steps, run.draws, type(self).__name__, self.verbose)
+            self._finish(run, seed)
+        self.history_ = history
+
+    @torch.no_grad()
+    def _finish(self, run: Run, seed: int) -> None:
+        networks, matrix = run.networks.cpu().eval(), run.documents.matrix
+        rows = np.random.default_rng(seed).permutation(matrix.shape[0])[:CALIBRATION_ROWS]
+        with calibrating(networks):
+            self._calibrate(networks, SparseRows.take(matrix, rows), Draws(seed + 2, torch.device("cpu")))
+        state = networks.state_dict()
+        self.weights_ = {name: state[name].numpy() for name in state if name.partition(".")[0] in self.kept_networks}
+        self.components_ = self._topics(networks).numpy().astype(float)
+
+    def _fitted_networks(self, *names: str) -> nn.ModuleDict:
+        """Networks with the learned weights, in double precision so that a document's batch cannot change its result."""
+        with torch.device("meta"):  # shapes only
+            built = self._networks(torch.Generator())
+        networks = nn.ModuleDict({name: built[name] for name in names})
+        state = {name: torch.tensor(self.weights_[name], dtype=torch.float64) for name in networks.state_dict()}
+        networks.load_state_dict(state, assign=True)
+        return networks.eval().requires_grad_(False)
+
+    def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
+        return self._encode(self._fitted_networks("encoder"), SparseRows.whole(self._weigh(counts))).numpy()
+
+
+class Classifying(NeuralModel):
+    """A neural model with a ``classifier`` network from topic proportions to class scores."""
+
+    kept_networks: ClassVar[tuple[str, ...]] = ("encoder", "classifier")
+
+    def _calibrate(self, networks: nn.ModuleDict, sample: Batch, draws: Draws) -> None:
+        super()._calibrate(networks, sample, draws)
+        networks["classifier"](self._encode(networks, sample))
+
+    def _classify(self, proportions: np.ndarray) -> np.ndarray:
+        classifier = self._fitted_networks("classifier")["classifier"]
+        return classifier(torch.from_numpy(proportions)).softmax(dim=1).numpy()

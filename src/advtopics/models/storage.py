@@ -1,0 +1,54 @@
+"""A fitted model as JSON and safetensors, never pickle."""
+
+import json
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from advtopics.models.base import TopicModel
+from advtopics.models.registry import estimator_class, estimator_path
+
+DESCRIPTION_FILE = "estimator.json"
+WEIGHTS_FILE = "estimator.safetensors"
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+
+
+def pack(arrays: dict[str, np.ndarray]) -> bytes:
+    # safetensors writes an array's memory as it lies, so a transposed one would come back scrambled.
+    return safetensors.numpy.save({name: np.array(array, order="C") for name, array in arrays.items()})
+
+
+def model_files(model: TopicModel) -> dict[str, bytes]:
+    """File names and contents. Numeric arrays are stored as ``attribute`` or ``attribute/key``, the rest as JSON."""
+    learned: dict[str, Any] = {}
+    arrays = {}
+    for name, value in vars(model).items():
+        if not name.endswith("_"):
+            continue
+        if isinstance(value, dict):
+            learned[name] = {"keys": list(value)}
+            arrays |= {f"{name}/{key}": array for key, array in value.items()}
+        elif isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
+            arrays[name] = value
+        else:
+            learned[name] = {"strings" if isinstance(value, np.ndarray) else "value": _plain(value)}
+    settings = {name: _plain(value) for name, value in model.get_params().items()}
+    description = {"estimator": estimator_path(model), "settings": settings, "learned": learned}
+    return {DESCRIPTION_FILE: json.dumps(description, indent=1).encode(), WEIGHTS_FILE: pack(arrays)}
+
+
+def restore_model(files: dict[str, bytes]) -> TopicModel:
+    description, arrays = json.loads(files[DESCRIPTION_FILE]), safetensors.numpy.load(files[WEIGHTS_FILE])
+    model = estimator_class(description["estimator"])(**description["settings"])
+    learned: dict[str, Any] = {name: array for name, array in arrays.items() if "/" not in name}
+    for name, entry in description["learned"].items():
+        if "keys" in entry:
+            learned[name] = {key: arrays[f"{name}/{key}"] for key in entry["keys"]}
+        else:
+            learned[name] = np.array(entry["strings"], dtype=object) if "strings" in entry else entry["value"]
+    vars(model).update(learned)
+    return model
