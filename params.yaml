@@ -271,8 +271,6 @@ models:
   lda-kmeans:
     estimator: lda_kmeans.LDAKMeans
     studies: *clusters
-    settings:
-      alpha: 0.1
   lda-few:
     estimator: lda.LDA
     studies: *clusters

@@ -49,7 +49,7 @@ class NeighbourClusters(TopicModel):
     pretrained: bool = False
     n_neighbours: Count = 15
     n_restarts: Count = 6
-    balance: Weight = 2.0
+    balance: Weight = 5.0
 
     recipe: ClassVar[int] = 1
     single_topic: ClassVar[bool] = True
