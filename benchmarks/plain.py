@@ -10,7 +10,9 @@ from torch.nn import functional
 
 
 def perceptron(n_in, hidden, n_out, *end):
-    return nn.Sequential(nn.Linear(n_in, hidden), nn.LeakyReLU(0.1), nn.BatchNorm1d(hidden), nn.Linear(hidden, n_out), *end)
+    return nn.Sequential(
+        nn.Linear(n_in, hidden), nn.LeakyReLU(0.1), nn.BatchNorm1d(hidden), nn.Linear(hidden, n_out), *end
+    )
 
 
 def gap(critic, real, fake):
@@ -92,7 +94,11 @@ class PlainTIGAN(nn.Module):
             self.generator.extend([nn.Linear(n_in, hidden, bias=False), nn.BatchNorm1d(hidden), nn.LeakyReLU(0.2)])
         self.generator.append(nn.Linear(hidden, n_words))
         self.critic = nn.Sequential(
-            nn.Linear(n_words, width), nn.LeakyReLU(0.2), nn.Linear(width, width), nn.LeakyReLU(0.2), nn.Linear(width, 1)
+            nn.Linear(n_words, width),
+            nn.LeakyReLU(0.2),
+            nn.Linear(width, width),
+            nn.LeakyReLU(0.2),
+            nn.Linear(width, 1),
         )
         self.encoder = PlainQ(vectors, frequency, n_topics)
         self.noise_predictor = nn.Sequential(
@@ -116,7 +122,9 @@ class PlainTIGAN(nn.Module):
             self.minimise(self.critics, 10 * losses["penalty"] - losses["wasserstein"])
         fake = self.generator(torch.cat([codes[-1], noises[-1]], 1)).sigmoid()
         losses["adversarial"] = -self.critic(fake).mean()
-        losses["code"] = functional.cross_entropy(self.encoder(fake), codes[-1], reduction="none").clamp(min=0.15).mean()
+        losses["code"] = (
+            functional.cross_entropy(self.encoder(fake), codes[-1], reduction="none").clamp(min=0.15).mean()
+        )
         self.minimise(self.mappings, losses["adversarial"] + 0.1 * losses["code"])
         x = documents[-1]
         noise = 0.1**0.5 * self.noise_predictor(x) + 0.9**0.5 * encoder_noise

@@ -65,13 +65,18 @@ def on_cpu():
         for n_words in VOCABULARIES:
             counts = zipf_counts(5000, n_words, 100)
             model, inputs = tuned(name, counts, 20, device="cpu")
-            step, plain = model._step(model._begin(model._counts(counts, True), 0, **inputs)), plain_step(name, counts, 20, "cpu")
+            step, plain = (
+                model._step(model._begin(model._counts(counts, True), 0, **inputs)),
+                plain_step(name, counts, 20, "cpu"),
+            )
 
             def our_step(step=step):
                 with training_on(torch.device("cpu")):
                     step()
 
-            theirs, ours, product = side_by_side([plain, our_step, lambda: square @ square], 9, 8 if name == "ToMCAT" else 2)
+            theirs, ours, product = side_by_side(
+                [plain, our_step, lambda: square @ square], 9, 8 if name == "ToMCAT" else 2
+            )
             floor = unavoidable_flops(name, n_words, 20) / (2 * 1024**3 / product)
             times = (f"{1000 * t:.1f}" for t in (theirs, ours, floor))
             rows.append([name, n_words, *times, f"{theirs / ours:.2f}", f"{ours / floor:.2f}", f"{floor / ours:.0%}"])
@@ -97,7 +102,9 @@ def on_gpu(n_steps=2000, plain_steps=200):
             jobs = [(name, counts, k, seed) for k in SWEEP for seed in range(3)]
             with ThreadPoolExecutor(len(jobs)) as threads:
                 sweep = seconds(lambda jobs=jobs: list(threads.map(our_fit, *zip(*jobs, strict=True))))
-            rows.append([name, n_words, f"{plain[0] / seconds(our_fit, *jobs[0]):.1f}", f"{3 * sum(plain) / sweep:.1f}"])
+            rows.append(
+                [name, n_words, f"{plain[0] / seconds(our_fit, *jobs[0]):.1f}", f"{3 * sum(plain) / sweep:.1f}"]
+            )
     print(torch.cuda.get_device_name())
     print_table(["Model", "Words", "One fit: plain / ours", "15 fits: plain / ours"], rows)
 

@@ -59,7 +59,9 @@ def fetch(
         if recorded is None:
             write_text(record, found + "\n")
         elif found != recorded and found not in urls.values():
-            raise InputError(f"{path} has changed since it was fetched. Delete it, or delete {record.name} to accept it.")
+            raise InputError(
+                f"{path} has changed since it was fetched. Delete it, or delete {record.name} to accept it."
+            )
     return path
 
 

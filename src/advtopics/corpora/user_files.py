@@ -47,7 +47,9 @@ def _read(path: Path, options: ReadOptions) -> tuple[list[Document], str | None]
     if table is not None:
         return _from_table(path, table, options)
     if format_suffix(path) not in TEXT_SUFFIXES:
-        raise InputError(f"{path}: cannot read this kind of file. Save it as .csv, .tsv, .xlsx, .jsonl, .parquet or .txt.")
+        raise InputError(
+            f"{path}: cannot read this kind of file. Save it as .csv, .tsv, .xlsx, .jsonl, .parquet or .txt."
+        )
     if options.text_column or options.label_column:
         raise InputError(f"{path} is read as a document a line, so it has no columns. If it is a table, name it .tsv.")
     text = read_text(path, options.encoding).rstrip()
@@ -56,13 +58,17 @@ def _read(path: Path, options: ReadOptions) -> tuple[list[Document], str | None]
 
 def visible_files(folder: Path) -> list[Path]:
     """Files in order of their paths, without what operating systems hide in folders."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name not in ("Thumbs.db", "desktop.ini"))
+    files = sorted(
+        path for path in folder.rglob("*") if path.is_file() and path.name not in ("Thumbs.db", "desktop.ini")
+    )
     return [path for path in files if not any(p.startswith((".", "__MACOSX")) for p in path.relative_to(folder).parts)]
 
 
 def _read_folder(folder: Path, options: ReadOptions) -> Iterator[Document]:
     if options.text_column or options.label_column not in (None, FOLDER_LABEL):
-        raise InputError(f"{folder} is a folder and has no columns. Label by subfolder with --label-column {FOLDER_LABEL}.")
+        raise InputError(
+            f"{folder} is a folder and has no columns. Label by subfolder with --label-column {FOLDER_LABEL}."
+        )
     for path in visible_files(folder):
         if format_suffix(path) not in TEXT_SUFFIXES:
             raise InputError(f"{path} is not a text file. A folder is read as one document for each .txt or .md file.")
@@ -95,7 +101,9 @@ def _from_table(path: Path, table: Table, options: ReadOptions) -> tuple[list[Do
             f'{path} may have no header row: its first row reads "{table.columns[text][:80]}". Add one, or if that '
             "is the header, give it with --text-column."
         )
-    documents = [Document(row[text].strip(), None if label is None else row[label].strip() or None) for row in table.rows]
+    documents = [
+        Document(row[text].strip(), None if label is None else row[label].strip() or None) for row in table.rows
+    ]
     return documents, table.columns[text]
 
 
@@ -130,4 +138,6 @@ def _text_column(path: Path, table: Table, label: int | None) -> int:
 def _wordiness(cell: str) -> float:
     """Roughly a cell's words. Identifiers, numbers and addresses have none, and text without spaces has many."""
     words = [word.strip(".,;:!?\"'()") for word in cell.split()]
-    return sum(1 if word.isalpha() and word.isascii() else 0 if word.isascii() else max(1, len(word) / 6) for word in words)
+    return sum(
+        1 if word.isalpha() and word.isascii() else 0 if word.isascii() else max(1, len(word) / 6) for word in words
+    )

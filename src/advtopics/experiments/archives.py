@@ -32,7 +32,9 @@ def _writing(path: Path, kind: str, contents: list[Any]) -> Iterator[zipfile.Zip
     """``contents`` is written last, so the block may add to it."""
     with atomic(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         yield archive
-        archive.writestr(CONTENTS, json.dumps({"format": f"advtopics {kind}", "version": FORMAT_VERSION, kind: contents}))
+        archive.writestr(
+            CONTENTS, json.dumps({"format": f"advtopics {kind}", "version": FORMAT_VERSION, kind: contents})
+        )
 
 
 @contextmanager
@@ -52,7 +54,10 @@ def _npz(**arrays: Any) -> bytes:
 
 def _members(job: Job, prepare: Prepare) -> dict[str, bytes]:
     dataset, inputs = prepare(job)
-    members = {f"{job.data}/dataset.npz": _npz(**dataset.arrays()), f"{job.data}/words.json": json.dumps(dataset.vocabulary).encode()}
+    members = {
+        f"{job.data}/dataset.npz": _npz(**dataset.arrays()),
+        f"{job.data}/words.json": json.dumps(dataset.vocabulary).encode(),
+    }
     for name, value in inputs.items():
         is_array = isinstance(value, np.ndarray)
         members[f"{job.data}/{name}"] = _npz(value=value) if is_array else json.dumps(value).encode()

@@ -33,7 +33,9 @@ def write_losses(runs: list[tuple[Job, dict[str, Any]]], k: int) -> None:
     for model, history in first.items():
         for name in set(history) - {"step"}:
             with (paths.LOSSES / f"{model}.{name}.csv").open("w", newline="") as file:
-                csv.writer(file, lineterminator="\n").writerows([("step", "loss"), *zip(history["step"], history[name], strict=True)])
+                csv.writer(file, lineterminator="\n").writerows(
+                    [("step", "loss"), *zip(history["step"], history[name], strict=True)]
+                )
 
 
 def record(rows: list[Row], grid: dict[str, Any]) -> None:

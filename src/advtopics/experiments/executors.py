@@ -17,7 +17,11 @@ from advtopics.experiments.store import Store
 from advtopics.progress import say, track
 
 GPU_FITS_AT_ONCE = 16
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+WORKER_ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1") | {
+    # Or glibc hands each step's large tensors back to the system, and the next step faults them in again.
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(2**30),
+}
 Prepare = Callable[[Job], tuple[Any, dict[str, Any]]]
 
 
@@ -73,7 +77,7 @@ def _processes(n_jobs: int) -> Iterator[Pool]:
     from joblib.externals.loky import get_reusable_executor
 
     def executor() -> Any:  # a new one if a worker's death broke the last
-        return get_reusable_executor(workers, timeout=60, env=dict.fromkeys(THREAD_VARIABLES, "1"))
+        return get_reusable_executor(workers, timeout=60, env=WORKER_ENVIRONMENT)
 
     workers = min(n_jobs, _workers(cpu_count()))
     if workers == 1:

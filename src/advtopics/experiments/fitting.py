@@ -63,7 +63,9 @@ def _tables(model: TopicModel, dataset: Dataset, embeddings: np.ndarray | None) 
     return tables
 
 
-def _sentences(job: Job, model: Any, dataset: Dataset, sentences: list[str], device: str, verbose: bool) -> dict[str, Any]:
+def _sentences(
+    job: Job, model: Any, dataset: Dataset, sentences: list[str], device: str, verbose: bool
+) -> dict[str, Any]:
     from advtopics.models.writer import SentenceWriter
 
     assert job.writer_steps

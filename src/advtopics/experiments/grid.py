@@ -18,7 +18,10 @@ def open_jobs(models: list[str], corpora: list[str]) -> list[Job]:
     if not paths.GRID.exists():
         raise InputError(f"There is no {paths.GRID}. In the project's folder, run: dvc repro plan index")
     grid = read_json(paths.GRID)
-    for kind, names, known in (("model", models, grid["models"]), ("corpus", corpora, {d["corpus"] for d in grid["datasets"]})):
+    for kind, names, known in (
+        ("model", models, grid["models"]),
+        ("corpus", corpora, {d["corpus"] for d in grid["datasets"]}),
+    ):
         for name in set(names) - set(known):
             raise unknown(f"planned {kind}", name, sorted(known))
     done = Ledger(grid["profile"]).rows() if grid["trusts_ledger"] else {}

@@ -63,7 +63,9 @@ def prepare(job: Job, store: Store) -> Prepared:
         inputs["word_vectors"] = _stored(store, job, "word_vectors", word_vectors) if texts else None
     if "embeddings" in job.inputs:
         # Half precision keeps an exported job list small, and changes no neighbour that matters.
-        inputs["embeddings"] = _stored(store, job, "embeddings", lambda: embed_sentences(texts, True).astype(np.float16))
+        inputs["embeddings"] = _stored(
+            store, job, "embeddings", lambda: embed_sentences(texts, True).astype(np.float16)
+        )
     if job.writer_steps:
         inputs["sentences"] = [opening(text) for text in texts]
     return Dataset(dataset.counts, dataset.vocabulary, dataset.labels, dataset.held_out), inputs

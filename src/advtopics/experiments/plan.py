@@ -100,7 +100,9 @@ def _model_jobs(params: Params, name: str, datasets: list[dict[str, Any]]) -> li
     for profile in params.profiles:  # a mistake in another profile should not wait for its long run
         create(model.estimator, model_settings(params, name, profile))
     versions = {library: metadata.version(library) for library in LIBRARIES}
-    environment = digest(model_code(model.estimator), code_hashes("advtopics.experiments.inputs"), versions, params.refit or None)
+    environment = digest(
+        model_code(model.estimator), code_hashes("advtopics.experiments.inputs"), versions, params.refit or None
+    )
     return [
         job
         for dataset in datasets
@@ -122,7 +124,9 @@ def make_plan(params: Params) -> None:
     rows = Ledger(params.profile).rows() if params.trusts_ledger else {}
     every_job = [job for listed in jobs.values() for job in listed]
     for name, model in params.models.items():
-        write_jobs(paths.job_list(name), [j for j in jobs[name] if j.ledger_key not in rows], _stage_code(model.estimator))
+        write_jobs(
+            paths.job_list(name), [j for j in jobs[name] if j.ledger_key not in rows], _stage_code(model.estimator)
+        )
     known = [rows[job.ledger_key] for job in every_job if job.ledger_key in rows]
     write_json(paths.KNOWN, known)
     write_json(paths.GRID, _grid(params, datasets, jobs))
@@ -146,4 +150,12 @@ def _grid(params: Params, datasets: list[dict[str, Any]], jobs: dict[str, list[J
         for name, model in params.models.items()
     }
     skipped = {name: c.skip for name, c in params.corpora.items() if params.in_profile(name) and c.skip is not None}
-    return {"profile": params.profile, "trusts_ledger": params.trusts_ledger, "k": params.k, "sweep": params.active.sweep, "datasets": datasets, "skipped": skipped, "models": models}
+    return {
+        "profile": params.profile,
+        "trusts_ledger": params.trusts_ledger,
+        "k": params.k,
+        "sweep": params.active.sweep,
+        "datasets": datasets,
+        "skipped": skipped,
+        "models": models,
+    }

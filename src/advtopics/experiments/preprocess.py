@@ -24,8 +24,12 @@ def preprocess(params: Params, name: str) -> None:
         except InputError:
             raise
         except (ValueError, KeyError, IndexError) as error:
-            raise InputError(f"The files in {paths.RAW / name} are not in {name}'s upstream format ({error!r}).") from error
-        say(f"{name}, {study}: {described[study]['n_train']:,} training documents, {described[study]['n_words']:,} words")
+            raise InputError(
+                f"The files in {paths.RAW / name} are not in {name}'s upstream format ({error!r})."
+            ) from error
+        say(
+            f"{name}, {study}: {described[study]['n_train']:,} training documents, {described[study]['n_words']:,} words"
+        )
     write_json(folder / paths.DATASETS_FILE, described)
 
 

@@ -47,7 +47,9 @@ def new_row(job: Job, result: dict[str, Any], index: Index, open_text: bool) -> 
     return with_coherence(row, index)
 
 
-def score_runs(runs: list[tuple[Job, dict[str, Any]]], known: list[Row], grid: dict[str, Any], index: Index) -> list[Row]:
+def score_runs(
+    runs: list[tuple[Job, dict[str, Any]]], known: list[Row], grid: dict[str, Any], index: Index
+) -> list[Row]:
     """Rows for new runs, and for the ledger's ``known`` ones."""
     is_open = {dataset["corpus"]: dataset["open_text"] for dataset in grid["datasets"]}
     rows = [row if row["index"]["id"] == index.id else with_coherence(row, index) for row in known]

@@ -7,9 +7,9 @@ from torch import nn
 
 from advtopics.models.adversarial import DirichletGAN
 from advtopics.models.base import Count, Positive, estimator
-from advtopics.models.critics import penalised_critic
+from advtopics.models.critics import PenalisedCritic
 from advtopics.models.engine import Losses, Step
-from advtopics.models.layers import perceptron
+from advtopics.models.layers import Softmax, perceptron
 from advtopics.models.neural import Run
 from advtopics.models.optimiser import Adam
 
@@ -28,8 +28,8 @@ class ATM(DirichletGAN):
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         return {
-            "generator": perceptron(self.n_topics, self.hidden, self.n_features_in_, init).append(nn.Softmax(-1)),
-            "critic": penalised_critic(self.n_features_in_, self.hidden, 1, 0.1, init),
+            "generator": perceptron(self.n_topics, self.hidden, self.n_features_in_, init).append(Softmax()),
+            "critic": PenalisedCritic(self.n_features_in_, self.hidden, 1, 0.1, self.penalty_weight, init),
         }
 
     def _step(self, run: Run) -> Step:
@@ -39,10 +39,10 @@ class ATM(DirichletGAN):
 
         def step() -> Losses:
             for fake in self._critic_fakes(run)[1]:
-                gap, penalty = critic.gap_and_penalty(run.batch(), fake, run.draws)
-                critic_optimiser.minimise(self.penalty_weight * penalty - gap)
+                loss, parts = critic.losses(run.batch(), fake, run.draws)
+                critic_optimiser.minimise(loss)
             adversarial = -critic.score(generator(self._prior(run.draws, self.batch_size)))
             generator_optimiser.minimise(adversarial)
-            return {"wasserstein": gap, "penalty": penalty, "adversarial": adversarial}
+            return parts | {"adversarial": adversarial}
 
         return step

@@ -6,28 +6,29 @@ from torch import Tensor, nn
 from advtopics.models.adversarial import DirichletGAN
 from advtopics.models.base import estimator
 from advtopics.models.batching import Batch
-from advtopics.models.critics import CLIP, Critic
+from advtopics.models.critics import CLIP, halves_gap
 from advtopics.models.engine import Losses, Step
-from advtopics.models.layers import BatchNorm, Linear
+from advtopics.models.layers import BatchNorm, Linear, Softmax
 from advtopics.models.neural import Run
 from advtopics.models.optimiser import Adam
 
 BETAS = (0.5, 0.999)
 
 
-class PairCritic(Critic):
+class PairCritic(nn.Module):
     """A critic of (topics, words) pairs. The two halves of its first layer are apart, so that words stay sparse."""
 
     def __init__(self, n_topics: int, n_words: int, hidden: int, init: torch.Generator) -> None:
-        super().__init__(
-            Linear(n_words, hidden, init, bias=False), BatchNorm(hidden), nn.LeakyReLU(0.1), Linear(hidden, 1, init)
-        )
+        super().__init__()
+        self.words = Linear(n_words, hidden, init, bias=False)
+        self.rest = nn.Sequential(BatchNorm(hidden), nn.LeakyReLU(0.1), Linear(hidden, 1, init))
         self.topics = Linear(n_topics, hidden, init, bias=False)
         self.topics.weight.detach().mul_((n_topics / n_words) ** 0.5)  # as one layer over both halves would start
 
     def pair_gap(self, encoded: Tensor, real: Batch, topics: Tensor, fake: Tensor) -> Tensor:
         """E[D(E(x), x)] - E[D(z, G(z))]."""
-        return self.hidden_gap(self.topics(encoded) + self.first(real), self.topics(topics) + self.first(fake))
+        hidden = torch.cat([self.words(real), self.words(fake)]) + self.topics(torch.cat([encoded, topics]))
+        return halves_gap(self.rest(hidden))
 
 
 @estimator
@@ -37,7 +38,7 @@ class BAT(DirichletGAN):
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         def mapping(n_in: int, n_out: int) -> nn.Module:
             first, last = Linear(n_in, self.hidden, init, bias=False), Linear(self.hidden, n_out, init)
-            return nn.Sequential(first, BatchNorm(self.hidden), nn.LeakyReLU(0.1), last, nn.Softmax(-1))
+            return nn.Sequential(first, BatchNorm(self.hidden), nn.LeakyReLU(0.1), last, Softmax())
 
         return {
             "encoder": mapping(self.n_features_in_, self.n_topics),

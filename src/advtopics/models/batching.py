@@ -7,6 +7,8 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from advtopics.models.sparse_kernels import take_rows
+
 NEGLIGIBLE = 1e-12
 
 
@@ -43,47 +45,42 @@ class Draws:
 class SparseRows(NamedTuple):
     """A batch of documents as its non-zero entries."""
 
-    positions: Tensor  # (2, entries): each entry's row and column
-    values: Tensor
-    offsets: Tensor  # where each row's entries start
-    n_words: int
+    rows: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    shape: tuple[int, int]
 
     @classmethod
     def take(cls, matrix: sparse.csr_array, rows: np.ndarray) -> "SparseRows":
-        starts = matrix.indptr[rows].astype(np.int64)
-        lengths = matrix.indptr[rows + 1] - starts
-        offsets = np.cumsum(lengths) - lengths
-        row = np.repeat(np.arange(len(rows)), lengths)
-        entries = np.arange(len(row)) + (starts - offsets)[row]
-        arrays = np.stack([row, matrix.indices[entries]]), matrix.data[entries], offsets
-        positions, values, offsets_ = map(torch.from_numpy, arrays)
-        return cls(positions, values, offsets_, matrix.shape[1])
+        return cls(*take_rows(matrix.indptr, matrix.indices, matrix.data, rows), (len(rows), matrix.shape[1]))
 
     @classmethod
     def whole(cls, matrix: sparse.csr_array) -> "SparseRows":
         return cls.take(matrix, np.arange(matrix.shape[0]))
 
+    def positions(self) -> Tensor:
+        """Where the entries lie in the flattened batch."""
+        return torch.from_numpy(self.rows * self.shape[1] + self.columns)
+
 
 Batch = Tensor | SparseRows
+
+
+def stored_values(batch: Batch) -> Tensor:
+    """The values that the batch stores, in one row."""
+    return batch.ravel() if isinstance(batch, Tensor) else torch.from_numpy(batch.values)
+
+
+def entries(batch: Batch, values: Tensor) -> Tensor:
+    """Of a tensor with the batch's shape, the values that line up with ``stored_values(batch)``."""
+    return values.ravel() if isinstance(batch, Tensor) else values.ravel().gather(0, batch.positions())
 
 
 def dense(batch: Batch) -> Tensor:
     if isinstance(batch, Tensor):
         return batch
-    zeros = batch.values.new_zeros(len(batch.offsets), batch.n_words)
-    return zeros.index_put_(tuple(batch.positions), batch.values)
-
-
-def entries(batch: Batch, values: Tensor) -> Tensor:
-    """Of a tensor with the batch's shape, the values where the batch stores an entry, in one row."""
-    if isinstance(batch, Tensor):
-        return values.ravel()
-    return values.ravel().gather(0, batch.positions[0] * batch.n_words + batch.positions[1])
-
-
-def stored_values(batch: Batch) -> Tensor:
-    """The batch's own values, in the order of ``entries``."""
-    return batch.ravel() if isinstance(batch, Tensor) else batch.values
+    values = stored_values(batch)
+    return values.new_zeros(batch.shape).put_(batch.positions(), values)
 
 
 class Documents:

@@ -83,7 +83,9 @@ class _Graphed:
         with _LAUNCH:
             if self.n_steps == WARM_UP_STEPS:
                 self.graph.register_generator_state(self.draws.generator)
-                with torch.cuda.graph(self.graph, stream=torch.cuda.current_stream(), capture_error_mode="thread_local"):
+                with torch.cuda.graph(
+                    self.graph, stream=torch.cuda.current_stream(), capture_error_mode="thread_local"
+                ):
                     self.step()
             if self.n_steps < WARM_UP_STEPS:
                 self.step()

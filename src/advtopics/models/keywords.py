@@ -5,11 +5,10 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse, special
 from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from advtopics.errors import InputError
 from advtopics.models.base import Count, TopicModel, estimator
-from advtopics.models.word_vectors import standardised, vectors_for
+from advtopics.models.word_vectors import lsa_basis, standardised, vectors_for
 from advtopics.text.weighting import smooth_idf, unit_tfidf
 
 CLOSEST_SHARE = 0.05  # of a class's share of the documents
@@ -25,7 +24,6 @@ class KeywordEnrichment(TopicModel):
 
     seed_words: list[str] | None = None
     n_added: Count = 10  # words from each source
-    lsa_rank: Count = 100
 
     single_topic: ClassVar[bool] = True
 
@@ -55,7 +53,7 @@ class KeywordEnrichment(TopicModel):
         seeds = self._seeds(inputs["vocabulary"])
         self.idf_ = smooth_idf(counts)
         documents = unit_tfidf(counts, self.idf_)
-        self.lsa_ = randomized_svd(documents, min(self.lsa_rank, *counts.shape), random_state=seed)[2].T.astype(float)
+        self.lsa_ = lsa_basis(documents, seed).astype(float)
         vectors = standardised(vectors_for(counts, inputs.get("word_vectors")), counts)
         self.components_ = 3 * seeds + self._best(normalize(seeds @ vectors) @ vectors.T)
         n_closest = max(1, int(CLOSEST_SHARE * counts.shape[0] / self.n_topics))

@@ -9,30 +9,46 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from advtopics.models.batching import Batch, SparseRows
+from advtopics.models.sparse_kernels import add_product
+
+
+def _sparse_product(batch: SparseRows, weight: Tensor) -> Tensor:
+    product = weight.new_zeros(batch.shape[0], weight.shape[1])
+    add_product(product.numpy(), batch.rows, batch.columns, batch.values, weight.detach().numpy())
+    return product
+
+
+def add_weight_gradient(total: Tensor, batch: Batch, gradient: Tensor) -> Tensor:
+    """total += batchᵀ @ gradient."""
+    if isinstance(batch, Tensor):
+        return total.addmm_(batch.T, gradient)
+    add_product(total.numpy(), batch.columns, batch.rows, batch.values, gradient.contiguous().numpy())
+    return total
 
 
 class _SparseProduct(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, weight: Tensor, rows: SparseRows) -> Tensor:
-        ctx.rows = rows
-        return functional.embedding_bag(
-            rows.positions[1], weight.detach(), rows.offsets, mode="sum", per_sample_weights=rows.values
-        )
+    def forward(ctx: Any, weight: Tensor, batch: SparseRows) -> Tensor:
+        ctx.batch = batch
+        return _sparse_product(batch, weight)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
-        # The transposed product is a second embedding bag, over entries grouped by word; torch's own is far slower.
-        row, column = ctx.rows.positions.numpy()
-        order = torch.from_numpy(column.astype("u2" if ctx.rows.n_words <= 2**16 else "u4").argsort(kind="stable"))
-        sizes = torch.bincount(ctx.rows.positions[1], minlength=ctx.rows.n_words)
-        rows, values = (part.index_select(0, order) for part in (torch.from_numpy(row), ctx.rows.values))
-        offsets = sizes.cumsum(0) - sizes
-        return functional.embedding_bag(rows, gradient.contiguous(), offsets, mode="sum", per_sample_weights=values), None
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return add_weight_gradient(gradient.new_zeros(ctx.batch.shape[1], gradient.shape[1]), ctx.batch, gradient), None
 
 
 def multiply(batch: Batch, weight: Tensor) -> Tensor:
     """batch @ weight."""
-    return batch @ weight if isinstance(batch, Tensor) else _SparseProduct.apply(weight, batch)
+    if isinstance(batch, Tensor):
+        return batch @ weight
+    return _SparseProduct.apply(weight, batch) if torch.is_grad_enabled() else _sparse_product(batch, weight)
+
+
+class Softmax(nn.Module):
+    """A softmax that overwrites its input when no gradient is wanted, and so stays in the cache."""
+
+    def forward(self, scores: Tensor) -> Tensor:
+        return scores.softmax(-1) if scores.requires_grad else torch.softmax(scores, -1, out=scores)
 
 
 class Linear(nn.Module):
@@ -46,6 +62,8 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(shifts) if bias else None
 
     def forward(self, batch: Batch) -> Tensor:
+        if isinstance(batch, Tensor):
+            return functional.linear(batch, self.weight.T, self.bias)
         product = multiply(batch, self.weight)
         return product if self.bias is None else product.add_(self.bias)
 

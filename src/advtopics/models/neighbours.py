@@ -7,35 +7,20 @@ import torch
 from scipy import sparse, special
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 from torch import nn
 
 from advtopics.models.base import Count, TopicModel, Weight, estimator
 from advtopics.models.clustering import distinctive_words
+from advtopics.models.graph import centred, neighbour_graph, sample_rows
 from advtopics.models.optimiser import Adam
-from advtopics.models.word_vectors import standardised, vectors_for
+from advtopics.models.word_vectors import lsa_basis, standardised, vectors_for
 from advtopics.text.weighting import presence, smooth_idf, unit_tfidf, weighted_mean, word_shares
 
-MAX_DOCUMENTS = 30_000  # the graph costs their square, so a larger corpus is sampled
-LSA_RANK = 100
 FEATURES = 160
-VIEW_WEIGHTS = (0.7, 0.45, 1.0)  # mean word vector, LSA, sentence vector
+VIEW_WEIGHTS = (0.7, 0.45, 1.0)  # mean word vector, LSA, pretrained sentence vector
 DIFFUSION_STEPS = 3
 AGREEMENT_STEPS = 60
 SIF_A = 1e-3
-
-
-def neighbour_graph(points: np.ndarray, n_neighbours: int) -> sparse.csr_array:
-    """A random walk on the symmetric graph of each unit vector's nearest neighbours, itself included."""
-    tensor, k = torch.from_numpy(points), min(n_neighbours + 1, len(points))
-    nearest = torch.cat([(chunk @ tensor.T).topk(k, sorted=False).indices for chunk in tensor.split(512)]).numpy()
-    edges = np.ones(nearest.size, np.float32), nearest.ravel(), np.arange(0, nearest.size + 1, k)
-    graph = sparse.csr_array(edges, shape=(len(points), len(points)))
-    return normalize(graph + graph.T, "l1")
-
-
-def _centred(vectors: np.ndarray) -> np.ndarray:
-    return normalize(vectors - vectors.mean(axis=0))
 
 
 @estimator
@@ -68,11 +53,11 @@ class NeighbourClusters(TopicModel):
 
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         self.word_vectors_ = standardised(vectors_for(counts, inputs.get("word_vectors")), counts)
-        rows = np.random.default_rng(seed).permutation(counts.shape[0])[:MAX_DOCUMENTS]
+        rows = sample_rows(counts, seed)
         counts, embeddings = counts[rows], inputs["embeddings"][rows] if self.pretrained else None
         self.sif_weights_, self.view_idf_ = SIF_A / (SIF_A + word_shares(presence(counts))), smooth_idf(counts)
         weighted = unit_tfidf(counts.log1p(), self.view_idf_)
-        self.lsa_ = randomized_svd(weighted, min(LSA_RANK, *counts.shape), random_state=seed)[2].T
+        self.lsa_ = lsa_basis(weighted, seed)
         views = self._views(counts, embeddings)
         self.view_means_ = {str(number): view.mean(axis=0) for number, view in enumerate(views)}
         joined = self._joined(views).astype(np.float32)
@@ -81,16 +66,24 @@ class NeighbourClusters(TopicModel):
         graph, smoothed = neighbour_graph(points, self.n_neighbours), points[:, : max(64, self.n_topics)]
         for _ in range(DIFFUSION_STEPS):
             smoothed = graph @ smoothed
-        starts = (KMeans(self.n_topics, random_state=seed + n).fit_predict(_centred(smoothed)) for n in range(self.n_restarts))
-        _, self.coefficients_, self.intercepts_ = min((self._agree(points, graph, s) for s in starts), key=lambda r: r[0])
+        starts = (
+            KMeans(self.n_topics, random_state=seed + n).fit_predict(centred(smoothed)) for n in range(self.n_restarts)
+        )
+        _, self.coefficients_, self.intercepts_ = min(
+            (self._agree(points, graph, s) for s in starts), key=lambda r: r[0]
+        )
         assigned = (points @ self.coefficients_ + self.intercepts_).argmax(axis=1)
         self.components_ = distinctive_words(counts, assigned, self.n_topics)
 
     @torch.enable_grad()
-    def _agree(self, points: np.ndarray, graph: sparse.csr_array, start: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+    def _agree(
+        self, points: np.ndarray, graph: sparse.csr_array, start: np.ndarray
+    ) -> tuple[float, np.ndarray, np.ndarray]:
         """The final loss, weights and biases of a classifier that starts at the centroids of the clusters ``start``."""
         centroids = normalize(np.eye(self.n_topics, dtype=np.float32)[start].T @ points)
-        weights, biases = parameters = nn.ParameterList([torch.tensor(15 * centroids.T.copy()), torch.zeros(self.n_topics)])
+        weights, biases = parameters = nn.ParameterList(
+            [torch.tensor(15 * centroids.T.copy()), torch.zeros(self.n_topics)]
+        )
         optimiser, features = Adam([parameters], 0.3, (0.9, 0.99)), torch.from_numpy(points)
         for _ in range(AGREEMENT_STEPS):
             topics = torch.addmm(biases, features, weights).softmax(dim=1) + 1e-9

@@ -33,6 +33,10 @@ class Run:
         """A batch's document numbers, drawn with replacement so that every batch is full."""
         return self.draws.integers(self.documents.n_documents, self.batch_size)
 
+    def labels_of(self, rows: Tensor) -> Tensor:
+        assert self.labels is not None
+        return self.labels[rows]
+
     def batch(self) -> Batch:
         return self.documents.take(self.rows())
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.optim.adam import adam
 
 TINY_NORM = 1e-20
 
@@ -19,45 +18,44 @@ class Adam:
         self, networks: Sequence[nn.Module], rate: float, betas: tuple[float, float], clip: float | None = None
     ) -> None:
         self.parameters: list[Tensor] = [p for network in networks for p in network.parameters() if p.requires_grad]
+        self.values = [p.detach() for p in self.parameters]
         self.rate, self.betas, self.clip = rate, betas, clip
         self.means = [torch.zeros_like(p) for p in self.parameters]
         self.squares = [torch.zeros_like(p) for p in self.parameters]
-        self.steps = [p.new_zeros((), dtype=torch.float32) for p in self.parameters]
+        self.count = self.parameters[0].new_zeros((), dtype=torch.float32)
         self._clip()
 
     def minimise(self, loss: Tensor) -> None:
         self.apply(torch.autograd.grad(loss, self.parameters))
 
-    @torch.no_grad()
     def apply(self, gradients: Sequence[Tensor]) -> None:
-        adam(
-            self.parameters,
+        torch._fused_adam_(
+            self.values,
             [gradient.contiguous() for gradient in gradients],
             self.means,
             self.squares,
             [],
-            self.steps,
-            fused=True,
-            capturable=self.steps[0].is_cuda,
-            amsgrad=False,
+            [self.count.add_(1)] * len(self.values),
+            lr=self.rate,
             beta1=self.betas[0],
             beta2=self.betas[1],
-            lr=self.rate,
             weight_decay=0.0,
             eps=1e-8,
+            amsgrad=False,
             maximize=False,
         )
         self._clip()
 
     def _clip(self) -> None:
         if self.clip is not None:
-            for parameter in self.parameters:
-                parameter.detach().clamp_(-self.clip, self.clip)
+            for value in self.values:
+                value.clamp_(-self.clip, self.clip)
 
 
 def balanced(gradient: Tensor, reference: Tensor, factor: float) -> Tensor:
     """The weight that makes ``gradient`` ``factor`` times as long as ``reference`` (ToMCAT's Eq. 9)."""
-    return factor * reference.norm() / gradient.norm().clamp(min=TINY_NORM)
+    own, other = gradient.ravel(), reference.ravel()
+    return factor * (other @ other).sqrt() / (own @ own).sqrt().clamp(min=TINY_NORM)
 
 
 def descend(optimisers: Sequence[Adam], outputs: Sequence[Tensor], gradients: Sequence[Tensor]) -> None:

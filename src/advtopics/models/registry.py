@@ -13,6 +13,8 @@ DEFAULT_MODEL = "tomcat-plus"
 ESTIMATORS = {
     "tomcat-plus": "tomcat_plus.ToMCATPlus",
     "tigan-plus": "tigan_plus.TIGANPlus",
+    "tomcat-plus-start": "tomcat_plus.CoherentNMF",
+    "tigan-plus-start": "neighbours.NeighbourClusters",
     "tomcat": "tomcat.ToMCAT",
     "stomcat": "stomcat.SToMCAT",
     "tigan": "tigan.TIGAN",

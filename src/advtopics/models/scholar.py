@@ -82,10 +82,8 @@ class SupervisedScholar(Scholar, Classifying, Supervised):
         return super()._networks(init) | {"label_input": label_input, "classifier": classifier}
 
     def _with_labels(self, run: Run, rows: Tensor, embedded: Tensor) -> Tensor:
-        assert run.labels is not None
         weight = run.networks["label_input"].weight
-        return embedded + torch.eye(len(weight), device=weight.device)[run.labels[rows]] @ weight
+        return embedded + torch.eye(len(weight), device=weight.device)[run.labels_of(rows)] @ weight
 
     def _label_losses(self, run: Run, rows: Tensor, proportions: Tensor) -> Losses:
-        assert run.labels is not None
-        return {"label": functional.cross_entropy(run.networks["classifier"](proportions), run.labels[rows])}
+        return {"label": functional.cross_entropy(run.networks["classifier"](proportions), run.labels_of(rows))}

@@ -84,7 +84,11 @@ class Sent2VecKMeans(VectorClusters):
         outputs = np.zeros_like(vectors)
         for epoch in track(range(self.n_epochs), type(self).__name__, show=self.verbose):
             rates = self.learning_rate * (1 - (epoch + np.arange(n_documents) / n_documents) / self.n_epochs)
-            draws = random.permutation(n_documents), random.random(len(words)) < target_chance, random.permutation(table)
+            draws = (
+                random.permutation(n_documents),
+                random.random(len(words)) < target_chance,
+                random.permutation(table),
+            )
             _epoch(starts, words, *draws, vectors, outputs, rates)
         self.word_vectors_ = vectors
 

@@ -19,7 +19,9 @@ class SToMCAT(tomcat.ToMCAT, Classifying, Supervised):
     label_weight: Positive = 1.0
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
-        return super()._networks(init) | {"classifier": perceptron(self.n_topics, self.hidden, len(self.classes_), init)}
+        return super()._networks(init) | {
+            "classifier": perceptron(self.n_topics, self.hidden, len(self.classes_), init)
+        }
 
     def _step(self, run: Run) -> Step:
         return Training(self, run).step
@@ -33,9 +35,8 @@ class Training(tomcat.Training):
 
     def objective(self, rows: Tensor) -> dict[str, tomcat.Term]:
         """Eq. 8, with the predictive loss balanced against E's adversarial loss at E(x)."""
-        assert self.run.labels is not None
         terms = super().objective(rows)
         adversarial = terms["topic_adversarial"]
-        loss = functional.cross_entropy(self.classifier(adversarial.output), self.run.labels[rows])  # Eq. 7
+        loss = functional.cross_entropy(self.classifier(adversarial.output), self.run.labels_of(rows))  # Eq. 7
         (gradient,) = torch.autograd.grad(loss, adversarial.output, retain_graph=True)
         return terms | {"label": tomcat.Term(loss, loss, balanced(gradient, adversarial.gradient, self.label_weight))}

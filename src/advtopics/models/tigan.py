@@ -12,7 +12,7 @@ from torch.nn import functional
 from advtopics.errors import InputError
 from advtopics.models.base import NO_TOPIC, Count, Positive, Share, Weight, estimator
 from advtopics.models.batching import Batch, Draws, entries, stored_values
-from advtopics.models.critics import penalised_critic
+from advtopics.models.critics import PenalisedCritic
 from advtopics.models.engine import Losses, Step
 from advtopics.models.layers import BatchNorm, Linear, multiply, output_bias
 from advtopics.models.neural import CALIBRATION_ROWS, NeuralModel, Run
@@ -129,7 +129,7 @@ class TIGAN(NeuralModel):
             generator.extend([Linear(n_in, self.hidden, init, bias=False), BatchNorm(self.hidden), nn.LeakyReLU(LEAK)])
         return {
             "generator": generator.append(Linear(self.hidden, n_words, init)),  # G, before its sigmoid
-            "critic": penalised_critic(n_words, width, 2, LEAK, init),  # D
+            "critic": PenalisedCritic(n_words, width, 2, LEAK, PENALTY_WEIGHT, init),  # D
             "encoder": (  # Q
                 LinearClassifier(n_words, self.n_topics, init)
                 if self.classifier == "linear"
@@ -205,9 +205,9 @@ class Training:
         with torch.no_grad():
             _, fakes = self.generate(self.model.critic_steps, self.model.batch_size)
         for fake in fakes:
-            gap, penalty = self.critic.gap_and_penalty(self.run.batch(), fake, self.run.draws)
-            self.critic_optimiser.minimise(PENALTY_WEIGHT * penalty - gap)
-        return {"wasserstein": gap, "penalty": penalty}
+            loss, parts = self.critic.losses(self.run.batch(), fake, self.run.draws)
+            self.critic_optimiser.minimise(loss)
+        return parts
 
     def gan_step(self) -> Losses:
         """G and Q minimise Eq. 3."""

@@ -51,6 +51,5 @@ class TIGANPlus(tigan.TIGAN, NeighbourClusters):
 
 class Training(tigan.Training):
     def autoencoder_losses(self, rows: Tensor, real: Batch, scores: Tensor) -> Losses:
-        assert self.run.labels is not None
-        teaching = TEACHING_WEIGHT * functional.cross_entropy(scores, self.run.labels[rows])
+        teaching = TEACHING_WEIGHT * functional.cross_entropy(scores, self.run.labels_of(rows))
         return super().autoencoder_losses(rows, real, scores) | {"teaching": teaching}

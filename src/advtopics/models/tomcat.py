@@ -1,6 +1,6 @@
 """ToMCAT: Hu, Wang, Zhou and Xiong (2020), "Neural Topic Modeling with Cycle-Consistent Adversarial Training"."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from advtopics.models.adversarial import DirichletGAN
 from advtopics.models.base import Positive, Weight, estimator
 from advtopics.models.batching import Batch, dense
-from advtopics.models.critics import CLIP, Critic, penalised_critic
+from advtopics.models.critics import CLIP, ClippedCritic, PenalisedCritic
 from advtopics.models.engine import Losses, Step
-from advtopics.models.layers import perceptron
+from advtopics.models.layers import Softmax, perceptron
 from advtopics.models.neural import Run
 from advtopics.models.optimiser import Adam, balanced, descend
 
@@ -25,8 +25,10 @@ class Term(NamedTuple):
     gradient: Tensor
 
 
-def term(loss: Tensor, output: Tensor) -> Term:
-    return Term(loss, output, *torch.autograd.grad(loss, output))
+def adversarial(critic: Any, real: Batch, fake: Tensor) -> Term:
+    """E[D(real)] - E[D(fake)] (Eq. 3 and 4)."""
+    gap, gradient = critic.judge(real, fake)
+    return Term(gap, fake, gradient)
 
 
 def cycle(returned: Tensor, original: Tensor) -> Term:
@@ -36,12 +38,12 @@ def cycle(returned: Tensor, original: Tensor) -> Term:
     return Term(torch.dot(error.ravel(), gradient.ravel()), returned, gradient)
 
 
-def balance(weighted: Term, adversarial: Term, factor: float) -> Term:
+def balance(weighted: Term, reference: Term, factor: float) -> Term:
     """Weigh a loss by ``factor`` times the ratio of the adversarial gradient's norm to its own (Eq. 9).
 
     As the paper's prose says, each gradient is taken at the output of the network just before its loss.
     """
-    return weighted._replace(gradient=weighted.gradient * balanced(weighted.gradient, adversarial.gradient, factor))
+    return weighted._replace(gradient=weighted.gradient.mul_(balanced(weighted.gradient, reference.gradient, factor)))
 
 
 @estimator
@@ -60,16 +62,16 @@ class ToMCAT(DirichletGAN):
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         n_words = self.n_features_in_
         return {
-            "encoder": perceptron(n_words, self.hidden, self.n_topics, init).append(nn.Softmax(-1)),
-            "generator": perceptron(self.n_topics, self.hidden, n_words, init).append(nn.Softmax(-1)),
+            "encoder": perceptron(n_words, self.hidden, self.n_topics, init).append(Softmax()),
+            "generator": perceptron(self.n_topics, self.hidden, n_words, init).append(Softmax()),
             "word_critic": self._critic(n_words, init),
             "topic_critic": self._critic(self.n_topics, init),
         }
 
-    def _critic(self, n_in: int, init: torch.Generator) -> Critic:
+    def _critic(self, n_in: int, init: torch.Generator) -> nn.Module:
         if self.lipschitz == "penalty":
-            return penalised_critic(n_in, self.hidden, 1, 0.1, init)
-        return Critic(*perceptron(n_in, self.hidden, 1, init))
+            return PenalisedCritic(n_in, self.hidden, 1, 0.1, self.penalty_weight, init)
+        return ClippedCritic(n_in, self.hidden, init)
 
     def _step(self, run: Run) -> Step:
         return Training(self, run).step
@@ -91,27 +93,19 @@ class Training:
             real = self.run.batch()
             with torch.no_grad():
                 encoded = self.encoder(real)
-            self.critics.minimise(
-                self.critic_loss(self.word_critic, real, fake) + self.critic_loss(self.topic_critic, topics, encoded)
-            )
+            words = self.word_critic.gradients(real, fake, self.run.draws)  # maximises Eq. 3
+            self.critics.apply([*words, *self.topic_critic.gradients(topics, encoded, self.run.draws)])  # and Eq. 4
         terms = self.objective(self.run.rows())
         descend(self.optimisers, [t.output for t in terms.values()], [t.gradient for t in terms.values()])
         return {name: t.loss for name, t in terms.items()}
-
-    def critic_loss(self, critic: Critic, real: Batch, fake: Tensor) -> Tensor:
-        """A critic maximises Eq. 3 or 4."""
-        if self.model.lipschitz == "clip":
-            return -critic.gap(real, fake)
-        gap, penalty = critic.gap_and_penalty(real, fake, self.run.draws)
-        return self.model.penalty_weight * penalty - gap
 
     def objective(self, rows: Tensor) -> dict[str, Term]:
         """Eq. 6, which G and E minimise."""
         model = self.model
         real, topics = self.run.documents.take(rows), model._prior(self.run.draws, model.batch_size)  # x, z
         fake, encoded = self.generator(topics), self.encoder(real)  # G(z): (batch, words); E(x): (batch, topics)
-        words_gap = term(self.word_critic.gap(real, fake), fake)  # Eq. 3
-        topics_gap = term(self.topic_critic.gap(topics, encoded), encoded)  # Eq. 4
+        words_gap = adversarial(self.word_critic, real, fake)  # Eq. 3
+        topics_gap = adversarial(self.topic_critic, topics, encoded)  # Eq. 4
         terms = {"word_adversarial": words_gap, "topic_adversarial": topics_gap}
         if model.word_cycle:
             terms["word_cycle"] = balance(cycle(self.generator(encoded), dense(real)), words_gap, model.word_cycle)

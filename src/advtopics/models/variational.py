@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -34,7 +35,7 @@ class LogCounts(Linear):
     """A linear layer on log(1 + count). On raw counts a few long documents swamp a batch, and training is far slower."""
 
     def forward(self, batch: Batch) -> Tensor:
-        logs = batch.log1p() if isinstance(batch, Tensor) else batch._replace(values=batch.values.log1p())
+        logs = batch.log1p() if isinstance(batch, Tensor) else batch._replace(values=np.log1p(batch.values))
         return super().forward(logs)
 
 
@@ -72,7 +73,7 @@ def divergence(mean: Tensor, log_variance: Tensor, prior_variance: float) -> Ten
 
 def negative_log_likelihood(log_probabilities: Tensor, counts: Batch) -> Tensor:
     """The mean over documents, given log-probabilities at the ``entries`` of ``counts``."""
-    return -(stored_values(counts) @ log_probabilities) / len(counts if isinstance(counts, Tensor) else counts.offsets)
+    return -(stored_values(counts) @ log_probabilities) / counts.shape[0]
 
 
 @estimator

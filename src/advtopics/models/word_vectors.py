@@ -3,11 +3,13 @@
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from advtopics.text.weighting import document_frequency
 from advtopics.text.vectors import train_word_vectors
 
 MAX_TOKENS = 5_000_000
+LSA_RANK = 100
 
 
 def vectors_for(counts: sparse.csr_array, word_vectors: np.ndarray | None) -> np.ndarray:
@@ -25,3 +27,8 @@ def standardised(vectors: np.ndarray, counts: sparse.csr_array) -> np.ndarray:
     """Unit vectors about the corpus's mean word. Raw ones share one large direction that hides their differences."""
     frequency = document_frequency(counts)
     return normalize(vectors - np.average(vectors, axis=0, weights=frequency)).astype(np.float32)
+
+
+def lsa_basis(documents: sparse.csr_array, seed: int) -> np.ndarray:
+    """The leading right singular vectors, of shape (words, up to 100)."""
+    return randomized_svd(documents, min(LSA_RANK, *documents.shape), n_iter=4, random_state=seed)[2].T

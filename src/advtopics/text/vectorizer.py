@@ -26,7 +26,9 @@ def as_texts(texts: Iterable[Any]) -> Iterator[str]:
                 raise InputError(f"Document {number} is {type(text).__name__}, not text.")
             text = ""
         if len(text) > MAX_CHARACTERS:
-            raise InputError(f"Document {number} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. Split it.")
+            raise InputError(
+                f"Document {number} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. Split it."
+            )
         yield text
 
 

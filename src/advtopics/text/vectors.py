@@ -13,7 +13,9 @@ SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SENTENCE_TOKENS = 128
 
 
-def train_word_vectors(documents: Sequence[Sequence[str]], vocabulary: Sequence[str], subwords: bool = True) -> np.ndarray:
+def train_word_vectors(
+    documents: Sequence[Sequence[str]], vocabulary: Sequence[str], subwords: bool = True
+) -> np.ndarray:
     """Skip-gram fastText vectors of shape (len(vocabulary), 100). One thread and a fixed seed make them repeatable.
 
     A small corpus gets more passes (5 to 40), so that every corpus is trained on about as many tokens.
