@@ -24,7 +24,6 @@ profiles:
       ToMCAT: &demo_gan
         n_steps: 200
         batch_size: 64
-        learning_rate: 0.002
       SToMCAT: *demo_gan
       ATM: *demo_gan
       BAT: *demo_gan
@@ -44,7 +43,6 @@ profiles:
         batch_size: 64
       TIGAN: &demo_tigan
         n_steps: 200
-        learning_rate: 0.002
         hidden: 64
         critic_hidden: 32
       TIGANPlus: *demo_tigan
@@ -68,38 +66,8 @@ profiles:
     max_documents: 20000 # of each split
     max_vocabulary: 3000
     wikipedia_files: 8 # null is all
-    settings:
-      ToMCAT: &cpu_tomcat
-        n_steps: 400
-        learning_rate: 0.002
-      SToMCAT: *cpu_tomcat
-      ATM:
-        n_steps: 150
-        learning_rate: 0.001
-      BAT:
-        n_steps: 900
-        batch_size: 128
-        learning_rate: 0.001
-      NVDM:
-        n_steps: 1500
-      ProdLDA: &cpu_vae
-        n_steps: 3000
-        learning_rate: 0.004
-      Scholar: *cpu_vae
-      SupervisedScholar: *cpu_vae
-      LDA: &cpu_gibbs
-        n_sweeps: 300
-      LDAKMeans: *cpu_gibbs
-      SLDA:
-        n_iterations: 15
-      Sent2VecKMeans:
-        n_epochs: 10
-      TIGAN:
-        n_steps: 1000
-        learning_rate: 0.002
-        hidden: 128
-        critic_hidden: 64
-  full: # the estimators' defaults are the papers' settings
+    # No settings: the estimators' defaults are this profile's short schedules.
+  full:
     sweep: *paper_sweep
     seeds:
     - 0
@@ -109,6 +77,33 @@ profiles:
     max_vocabulary: null
     wikipedia_files: null
     writer_steps: 10000
+    settings: # the papers' learning rates and widths, and the authors' schedules where they give one
+      ToMCAT: &paper_gan
+        n_steps: 10000
+        learning_rate: 0.0001
+      SToMCAT: *paper_gan
+      BAT: *paper_gan
+      ATM:
+        n_steps: 3000
+        learning_rate: 0.0001
+      NVDM:
+        n_steps: 50000
+        learning_rate: 0.00005
+      ProdLDA: &paper_vae
+        n_steps: 50000
+        learning_rate: 0.002
+      Scholar: *paper_vae
+      SupervisedScholar: *paper_vae
+      LDA: &paper_gibbs
+        n_sweeps: 2000
+      LDAKMeans: *paper_gibbs
+      SLDA:
+        n_iterations: 50
+      TIGAN:
+        n_steps: 10000
+        learning_rate: 0.0005
+        hidden: 1000
+        critic_hidden: 500
 
 # A corpus is prepared for each of its studies: `topics` is ToMCAT's paper and `clusters` is TIGAN's.
 # `skip: <reason>` leaves one out, and the tables say so. For your own text, see docs/own-data.md.
@@ -286,7 +281,6 @@ models:
     corpora: &ablated
     - demo
     - 20ng
-    sweep: *short_sweep
     settings:
       word_cycle: 0.0
       topic_cycle: 0.0
@@ -308,7 +302,6 @@ models:
     estimator: tomcat.ToMCAT
     studies: *topics
     corpora: *ablated
-    sweep: *short_sweep
     settings:
       lipschitz: penalty
   tigan-linear:

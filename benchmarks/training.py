@@ -16,6 +16,7 @@ from advtopics import TIGAN, ToMCAT
 from advtopics.models.engine import training_on
 
 BATCH, VOCABULARIES, SWEEP = 64, (2000, 10_000), (20, 30, 50, 75, 100)
+PAPER = {"ToMCAT": {"learning_rate": 1e-4}, "TIGAN": {"learning_rate": 5e-4, "hidden": 1000, "critic_hidden": 500}}
 
 
 def plain_step(name, counts, k, device):
@@ -43,7 +44,7 @@ def plain_step(name, counts, k, device):
 
 def tuned(name, counts, k, **settings):
     inputs = {"word_vectors": np.random.default_rng(0).normal(size=(counts.shape[1], 100))} if name == "TIGAN" else {}
-    return {"ToMCAT": ToMCAT, "TIGAN": TIGAN}[name](k, batch_size=BATCH, **settings), inputs
+    return {"ToMCAT": ToMCAT, "TIGAN": TIGAN}[name](k, batch_size=BATCH, **PAPER[name], **settings), inputs
 
 
 def unavoidable_flops(name, n_words, k):

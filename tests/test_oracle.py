@@ -74,7 +74,7 @@ def assert_same(losses, plain_losses, pairs, optimisers, plain):
 @pytest.mark.parametrize("resident", [False, True], ids=["sparse batches", "the GPU's dense batches"])
 @pytest.mark.parametrize("supervised", [False, True])
 def test_tomcat(supervised, resident):
-    model = (SToMCAT if supervised else ToMCAT)(K, batch_size=BATCH, hidden=12, device="cpu")
+    model = (SToMCAT if supervised else ToMCAT)(K, batch_size=BATCH, hidden=12, learning_rate=1e-4, device="cpu")
     labels = model._labels(np.arange(100) % 3, np.ones(100, bool))
     run, documents = begin(model, resident, **labels)
     training = (stomcat if supervised else tomcat).Training(model, run)
@@ -92,6 +92,7 @@ def test_tomcat(supervised, resident):
 @pytest.mark.parametrize("resident", [False, True], ids=["sparse batches", "the GPU's dense batches"])
 def test_tigan(resident):
     model = TIGAN(K, batch_size=BATCH, hidden=14, critic_hidden=10, noise_size=5, critic_steps=2, device="cpu")
+    model.learning_rate = 5e-4
     run, documents = begin(model, resident, word_vectors=np.random.default_rng(0).normal(size=(WORDS, 7)))
     training, q = tigan.Training(model, run), run.networks["encoder"]
     plain = PlainTIGAN(q.vectors.data, q.frequency, K, 14, 10, 5)

@@ -6,7 +6,7 @@ from typing import Any
 _MODULES = {
     "Topics": "topics",
     "fit_topics": "topics",
-    "load_topics": "saving",
+    "load_topics": "topics",
     "BagOfWords": "text.vectorizer",
     "Tokeniser": "text.tokeniser",
     "Index": "coherence.index",

@@ -108,3 +108,11 @@ def read_versioned(path: Path, kind: str, version: int) -> dict[str, Any]:
 
 def write_versioned(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:
     write_json(path, {"format": f"advtopics {kind}", "version": version, **content})
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Files in order of their paths, without what operating systems hide in folders."""
+    files = sorted(
+        path for path in folder.rglob("*") if path.is_file() and path.name not in ("Thumbs.db", "desktop.ini")
+    )
+    return [path for path in files if not any(p.startswith((".", "__MACOSX")) for p in path.relative_to(folder).parts)]

@@ -11,7 +11,16 @@ from advtopics.coherence.shard import Shard, write_shard
 from advtopics.coherence.sources import Batch, batches, source_format
 from advtopics.corpora.wikipedia import plain_text
 from advtopics.errors import InputError
-from advtopics.files import digest, read_json, read_versioned, remove, sha256, write_json, write_versioned
+from advtopics.files import (
+    digest,
+    read_json,
+    read_versioned,
+    remove,
+    sha256,
+    visible_files,
+    write_json,
+    write_versioned,
+)
 from advtopics.progress import track
 from advtopics.text.tokeniser import Tokeniser
 
@@ -38,7 +47,8 @@ def build_index(
     The same call resumes an interrupted build, and returns a finished one at once. ``skip_titles`` names articles of
     an XML dump to leave out.
     """
-    paths = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
+    given = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
+    paths = [path for source in given for path in (visible_files(source) if source.is_dir() else [source])]
     folder, tokeniser = Path(folder), tokeniser or Tokeniser()
     for path in paths:
         source_format(path)

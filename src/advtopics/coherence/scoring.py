@@ -9,6 +9,7 @@ import numpy as np
 from advtopics.coherence.index import Counts, Index
 from advtopics.coherence.measures import GENSIM_C_V, PALMETTO, WINDOWS, gensim_c_v
 from advtopics.errors import InputError, unknown
+from advtopics.evaluation.topics import collapse_warning, diversity
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,6 +27,8 @@ class Coherence:
     coverage: np.ndarray  # share of each topic's words that the index holds
     unseen_pairs: np.ndarray  # share of each topic's pairs that never meet within ten words
     missing_words: list[str]
+    diversity: float  # share of distinct words, which a collapsed model's high coherence would hide
+    warning: str | None
     index: dict[str, Any]
 
     def frame(self) -> "pd.DataFrame":
@@ -130,5 +133,7 @@ def score_topics(
         coverage=np.array([(seen.words[s[: len(t)]] > 0).mean() for s, t in zip(query.slots, normalised, strict=True)]),
         unseen_pairs=np.array([(seen.pairs[numbers] == 0).mean() for numbers in query.pair_numbers]),
         missing_words=[word for word, n in zip(query.words, seen.words, strict=True) if word and n == 0],
+        diversity=diversity(normalised),
+        warning=collapse_warning(normalised),
         index=index.describe(),
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from advtopics.corpora.documents import Document
 from advtopics.corpora.tables import Table, read_table, read_text
 from advtopics.errors import InputError
-from advtopics.files import format_suffix, reading
+from advtopics.files import format_suffix, reading, visible_files
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", "")
 TEXT_NAMES = ("text", "body", "content", "document")
@@ -54,14 +54,6 @@ def _read(path: Path, options: ReadOptions) -> tuple[list[Document], str | None]
         raise InputError(f"{path} is read as a document a line, so it has no columns. If it is a table, name it .tsv.")
     text = read_text(path, options.encoding).rstrip()
     return [Document(line.strip()) for line in text.split("\n")] if text else [], None
-
-
-def visible_files(folder: Path) -> list[Path]:
-    """Files in order of their paths, without what operating systems hide in folders."""
-    files = sorted(
-        path for path in folder.rglob("*") if path.is_file() and path.name not in ("Thumbs.db", "desktop.ini")
-    )
-    return [path for path in files if not any(p.startswith((".", "__MACOSX")) for p in path.relative_to(folder).parts)]
 
 
 def _read_folder(folder: Path, options: ReadOptions) -> Iterator[Document]:

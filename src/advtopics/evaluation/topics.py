@@ -1,9 +1,12 @@
 """Scores of topic words that need only the corpus itself."""
 
 from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 COLLAPSED_BELOW = 0.3
 
@@ -28,7 +31,7 @@ def document_npmi(together: np.ndarray, first: np.ndarray, second: np.ndarray, n
     return np.where(together == 0, -1, np.where(together == n_documents, 0, npmi))
 
 
-def corpus_npmi(counts: sparse.csr_array, top_words: np.ndarray) -> np.ndarray:
+def corpus_npmi(counts: "sparse.csr_array", top_words: np.ndarray) -> np.ndarray:
     """Each topic's mean document-level NPMI, for word numbers of shape (topics, words)."""
     columns, slots = np.unique(top_words, return_inverse=True)
     present = (counts[:, columns] > 0).tocsc().astype(float)
@@ -38,3 +41,13 @@ def corpus_npmi(counts: sparse.csr_array, top_words: np.ndarray) -> np.ndarray:
         npmi = document_npmi(together, together.diagonal()[:, None], together.diagonal(), counts.shape[0])
         scores.append(npmi[np.triu_indices(len(topic), 1)].mean())
     return np.array(scores)
+
+
+def word_distributions(components: np.ndarray) -> np.ndarray:
+    """Topics as distributions over words, ranked like ``components``, whose rows may be signed scores."""
+    if (components >= 0).all():
+        weights = components.astype(float) + np.finfo(float).tiny
+    else:
+        scores = components / np.maximum(components.std(axis=1, keepdims=True), 1e-12)
+        weights = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=float)
+    return weights / weights.sum(axis=1, keepdims=True)

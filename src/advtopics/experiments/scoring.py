@@ -8,7 +8,7 @@ from advtopics.coherence.index import Index
 from advtopics.coherence.measures import WINDOWS
 from advtopics.coherence.scoring import score_topics
 from advtopics.evaluation.clusters import cluster_scores
-from advtopics.evaluation.topics import collapse_warning, diversity
+from advtopics.evaluation.topics import diversity
 from advtopics.experiments.job import Job
 from advtopics.experiments.ledger import Row
 from advtopics.progress import say
@@ -28,8 +28,8 @@ def with_coherence(row: Row, index: Index) -> Row:
     coherence = score_topics(index, topics, list(WINDOWS), gamma=GAMMA)
     scores = coherence.scores | {"coverage": coherence.coverage, "unseen_pairs": coherence.unseen_pairs}
     means = {name: values.mean() for name, values in scores.items()} | {"diversity": diversity(topics)}
-    if warning := collapse_warning(topics):
-        say(f"{row['model']} on {row['corpus']}, k={row['k']}, seed {row['seed']}: {warning}")
+    if coherence.warning:
+        say(f"{row['model']} on {row['corpus']}, k={row['k']}, seed {row['seed']}: {coherence.warning}")
     return row | {"scores": row["scores"] | _rounded(means), "index": coherence.index}
 
 

@@ -18,7 +18,6 @@ from advtopics.text.weighting import inverse_document_frequency, normalised_tfid
 class DirichletGAN(NeuralModel):
     """The ``generator`` network ends in a linear layer and a softmax."""
 
-    n_steps: Count = 6000
     batch_size: BatchSize = 256
     concentration: Positive = 0.5  # the symmetric Dirichlet prior's alpha, times n_topics
     critic_steps: Count = 5

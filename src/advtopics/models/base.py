@@ -123,15 +123,6 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def top_words(self, vocabulary: Sequence[str], n_words: int = 10) -> list[list[str]]:
         return [[str(vocabulary[number]) for number in topic] for topic in self.top_word_numbers(n_words)]
 
-    def word_distributions(self) -> np.ndarray:
-        """Topics as distributions over words, ranked like ``components_``, whose rows may be signed scores."""
-        if (self.components_ >= 0).all():
-            weights = self.components_.astype(float) + np.finfo(float).tiny
-        else:
-            scores = self.components_ / np.maximum(self.components_.std(axis=1, keepdims=True), 1e-12)
-            weights = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=float)
-        return weights / weights.sum(axis=1, keepdims=True)
-
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         self.components_: np.ndarray
         raise NotImplementedError

@@ -4,12 +4,12 @@ import torch
 from torch import Tensor, nn
 
 from advtopics.models.adversarial import DirichletGAN
-from advtopics.models.base import estimator
+from advtopics.models.base import Count, Positive, estimator
 from advtopics.models.batching import Batch
 from advtopics.models.critics import CLIP, halves_gap
 from advtopics.models.engine import Losses, Step
 from advtopics.models.layers import BatchNorm, Linear, Softmax
-from advtopics.models.neural import Run
+from advtopics.models.neural import BatchSize, Run
 from advtopics.models.optimiser import Adam
 
 BETAS = (0.5, 0.999)
@@ -34,6 +34,10 @@ class PairCritic(nn.Module):
 @estimator
 class BAT(DirichletGAN):
     """A generator and an encoder that together fool one clipped critic. There is no cycle loss."""
+
+    n_steps: Count = 900
+    batch_size: BatchSize = 128
+    learning_rate: Positive = 1e-3
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         def mapping(n_in: int, n_out: int) -> nn.Module:

@@ -14,14 +14,14 @@ SWEEPS_AT_A_TIME = 50
 
 @estimator
 class LDA(TopicModel):
-    """GibbsLDA++'s settings by default. Fractional counts are rounded up.
+    """GibbsLDA++'s priors by default. Fractional counts are rounded up.
 
     ``alpha=None`` is 50 / n_topics. ``learn_alpha`` re-estimates it every ten sweeps, as tomotopy does by default.
     """
 
     alpha: Positive | None = None
     beta: Positive = 0.1
-    n_sweeps: Count = 2000
+    n_sweeps: Count = 300
     learn_alpha: bool = False
 
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:

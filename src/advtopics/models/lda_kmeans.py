@@ -18,7 +18,7 @@ class LDAKMeans(VectorClusters):
 
     lda_topics: Count = 50
     alpha: Positive | None = None
-    n_sweeps: Count = 2000
+    n_sweeps: Count = 300
 
     def _learn(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         n_topics = max(2, min(self.lda_topics, int(np.count_nonzero(np.diff(counts.indptr))), counts.shape[1]))

@@ -45,9 +45,9 @@ class Run:
 class NeuralModel(TopicModel):
     """A subclass gives ``_networks``, ``_step``, ``_topics`` and ``_encode``, and may give ``_weigh`` and ``_start``."""
 
-    n_steps: Count = 2000
+    n_steps: Count = 400
     batch_size: BatchSize = 64
-    learning_rate: Positive = 1e-4
+    learning_rate: Positive = 2e-3
     hidden: Count = 100
     device: Device = "auto"
 

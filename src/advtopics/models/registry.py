@@ -33,6 +33,8 @@ ESTIMATORS = {
     "sentence-kmeans": "sentence_kmeans.SentenceKMeans",
     "keywords": "keywords.KeywordEnrichment",
 }
+VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {"tigan-plus-pretrained": ("tigan-plus", {"pretrained": True})}
+MODEL_NAMES = [*ESTIMATORS, *VARIANTS]
 
 
 def estimator_class(name: str) -> "type[TopicModel]":
@@ -43,7 +45,7 @@ def estimator_class(name: str) -> "type[TopicModel]":
     is_module = attribute and module.isidentifier() and importlib.util.find_spec(f"advtopics.models.{module}")
     found = getattr(importlib.import_module(f"advtopics.models.{module}"), attribute, None) if is_module else None
     if not (inspect.isclass(found) and issubclass(found, TopicModel)):
-        raise unknown("model", name, ESTIMATORS.values() if attribute else ESTIMATORS)
+        raise unknown("model", name, ESTIMATORS.values() if attribute else MODEL_NAMES)
     return found
 
 
@@ -53,7 +55,8 @@ def estimator_path(model: "TopicModel") -> str:
 
 def create(name: str, settings: dict[str, Any], **if_accepted: Any) -> "TopicModel":
     """A model with checked settings. Those in ``if_accepted``, such as ``device``, go only to models that have them."""
-    model = estimator_class(name)()
+    name, preset = VARIANTS.get(name, (name, {}))
+    model = estimator_class(name)(**preset)
     accepted = model.get_params()
     for key in settings:
         if key not in accepted:

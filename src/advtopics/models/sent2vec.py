@@ -70,7 +70,7 @@ class Sent2VecKMeans(VectorClusters):
     """k-means on the mean of word vectors that were trained to be averaged."""
 
     dimensions: Count = 300
-    n_epochs: Count = 20
+    n_epochs: Count = 10
     learning_rate: Positive = 0.2
 
     def _learn(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:

@@ -110,7 +110,7 @@ class SLDA(Supervised):
     """Class scores are eta · zbar, where zbar is a document's mean topic assignment."""
 
     alpha: Positive = 0.1
-    n_iterations: Count = 50
+    n_iterations: Count = 15
 
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         labels, random = inputs["labels"].astype(np.int64), np.random.default_rng(seed)

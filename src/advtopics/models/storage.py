@@ -8,18 +8,11 @@ import safetensors.numpy
 
 from advtopics.models.base import TopicModel
 from advtopics.models.registry import estimator_class, estimator_path
-
-DESCRIPTION_FILE = "estimator.json"
-WEIGHTS_FILE = "estimator.safetensors"
+from advtopics.saving import DESCRIPTION_FILE, WEIGHTS_FILE, pack
 
 
 def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
-
-
-def pack(arrays: dict[str, np.ndarray]) -> bytes:
-    # safetensors writes an array's memory as it lies, so a transposed one would come back scrambled.
-    return safetensors.numpy.save({name: np.array(array, order="C") for name, array in arrays.items()})
 
 
 def model_files(model: TopicModel) -> dict[str, bytes]:

@@ -17,9 +17,9 @@ from advtopics.models.engine import Losses, Step
 from advtopics.models.layers import BatchNorm, Linear, multiply, output_bias
 from advtopics.models.neural import CALIBRATION_ROWS, NeuralModel, Run
 from advtopics.models.optimiser import Adam, descend
-from advtopics.text.weighting import document_frequency, presence, word_shares
 from advtopics.models.word_vectors import standardised, vectors_for
 from advtopics.text.vectors import DIMENSIONS
+from advtopics.text.weighting import document_frequency, presence, word_shares
 
 BETAS = (0.5, 0.999)
 CODE_WEIGHT = 0.1  # lambda in Eq. 3
@@ -83,10 +83,9 @@ class TIGAN(NeuralModel):
     ``components_`` holds Q's signed score of each word for each topic.
     """
 
-    n_steps: Count = 5000
-    learning_rate: Positive = 5e-4
-    hidden: Count = 1000  # of G
-    critic_hidden: Count = 500  # of D and E
+    n_steps: Count = 1000
+    hidden: Count = 128  # of G; the paper has 1000
+    critic_hidden: Count = 64  # of D and E; the paper has 500
     noise_size: Count = 200
     critic_steps: Count = 1
     code_floor: Weight = 0.15

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from advtopics.models import tigan
-from advtopics.models.base import CHUNK_DOCUMENTS, Count, Positive, estimator
+from advtopics.models.base import CHUNK_DOCUMENTS, Count, estimator
 from advtopics.models.batching import Batch
 from advtopics.models.engine import Losses, Step
 from advtopics.models.neighbours import NeighbourClusters
@@ -24,9 +24,6 @@ class TIGANPlus(tigan.TIGAN, NeighbourClusters):
     """A document's topics are the product of the neighbour classifier's probabilities and Q's."""
 
     n_steps: Count = 600
-    learning_rate: Positive = 2e-3
-    hidden: Count = 128
-    critic_hidden: Count = 64
 
     recipe: ClassVar[int] = 1
 

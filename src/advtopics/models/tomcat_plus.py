@@ -3,7 +3,6 @@
 from typing import Any, ClassVar
 
 import numpy as np
-import torch
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from torch import Tensor

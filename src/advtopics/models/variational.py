@@ -80,9 +80,9 @@ def negative_log_likelihood(log_probabilities: Tensor, counts: Batch) -> Tensor:
 class TopicVAE(NeuralModel):
     """The ``decoder`` network is a linear layer, whose rows are the topics."""
 
-    n_steps: Count = 10_000
+    n_steps: Count = 3000
     batch_size: BatchSize = 200
-    learning_rate: Positive = 2e-3
+    learning_rate: Positive = 4e-3
     log_counts: bool = True  # False gives the encoder raw counts, as the authors do
 
     def _input_layer(self, init: torch.Generator, bias: bool = True) -> nn.Module:

@@ -5,8 +5,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from advtopics.text.weighting import document_frequency
 from advtopics.text.vectors import train_word_vectors
+from advtopics.text.weighting import document_frequency
 
 MAX_TOKENS = 5_000_000
 LSA_RANK = 100

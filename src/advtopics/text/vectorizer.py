@@ -36,7 +36,7 @@ class BagOfWords(TransformerMixin, BaseEstimator):
     """Counts of the ``vocabulary_size`` words that are in most documents, and in two at least."""
 
     def __init__(
-        self, vocabulary_size: int = 2000, language: str = "en", lemmas: bool = True, stop_words: Sequence[str] = ()
+        self, vocabulary_size: int = 3000, language: str = "en", lemmas: bool = True, stop_words: Sequence[str] = ()
     ) -> None:
         self.vocabulary_size = vocabulary_size
         self.language = language

@@ -1,0 +1,53 @@
+"""What is worth knowing of a fit on someone's own documents, as plain data that is saved with the model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from advtopics.evaluation.clusters import cluster_scores, contingency
+from advtopics.evaluation.topics import collapse_warning, corpus_npmi, diversity
+
+TYPICAL_DOCUMENTS = 5
+EXCERPT_CHARACTERS = 400
+
+
+def describe_words(counts: sparse.csr_array, top_words: np.ndarray) -> dict[str, Any]:
+    return {
+        "n_documents": counts.shape[0],
+        "n_empty": int((np.diff(counts.indptr) == 0).sum()),
+        "coherence": corpus_npmi(counts, top_words).tolist(),
+        "diversity": diversity(top_words.tolist()),
+        "warning": collapse_warning(top_words.tolist()),
+    }
+
+
+def describe_documents(
+    texts: Sequence[str], counts: sparse.csr_array, top_words: np.ndarray, topics: np.ndarray, shares: np.ndarray
+) -> dict[str, Any]:
+    """Topic sizes and typical documents, given each document's main topic and that topic's share of it."""
+    typical, lengths = [], np.diff(counts.indptr)
+    for topic, words in enumerate(top_words):
+        members = np.flatnonzero(topics == topic)
+        # A one-word document is often wholly of one topic, and shows nothing of it.
+        matches = np.diff(counts[members][:, words].indptr)
+        ranked = members[np.argsort(-shares[members] * (0.1 + matches) / np.sqrt(10 + lengths[members]), kind="stable")]
+        excerpts: dict[str, int] = {}
+        for row in ranked[: 20 * TYPICAL_DOCUMENTS]:
+            excerpts.setdefault(_excerpt(texts[row]), int(row))
+        typical.append([{"document": row, "text": text} for text, row in excerpts.items()][:TYPICAL_DOCUMENTS])
+    return {"sizes": np.bincount(topics[topics >= 0], minlength=len(top_words)).tolist(), "typical": typical}
+
+
+def _excerpt(text: str) -> str:
+    text = " ".join(text[: 2 * EXCERPT_CHARACTERS].encode("utf-8", "replace").decode().split())
+    return text if len(text) <= EXCERPT_CHARACTERS else text[:EXCERPT_CHARACTERS] + "…"
+
+
+def describe_labels(labels: Sequence[Any], topics: np.ndarray, n_topics: int) -> dict[str, Any]:
+    """Topics against labels, over the documents that have one."""
+    classes = {label: n for n, label in enumerate(sorted({str(label) for label in labels if label is not None}))}
+    numbers = np.array([-1 if label is None else classes[str(label)] for label in labels])
+    table = contingency(topics, numbers, n_topics, len(classes))
+    return {"classes": list(classes), "table": table[:-1].tolist(), "scores": cluster_scores(table)}

@@ -1,0 +1,101 @@
+"""The ``render`` stage: a profile's README, tables and figures, from its ledger alone."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+
+from advtopics.files import atomic, write_text
+from advtopics.reporting import escaping, names, score_tables, word_tables
+from advtopics.reporting.claims import claim_tables
+from advtopics.reporting.figures import clustering_accuracy, coherence_by_k
+from advtopics.reporting.results import Results
+from advtopics.reporting.table import Cell, Table
+
+LATEX_DOCUMENT = r"""\documentclass{article}
+\usepackage[a3paper,landscape,margin=15mm]{geometry}
+\usepackage{booktabs,longtable,caption}
+\setlength{\LTcapwidth}{0.8\linewidth}
+\begin{document}
+%s\end{document}
+"""
+
+
+def data_table(results: Results) -> Table:
+    rows: list[list[Cell | str]] = [
+        [results.title(corpus), {"topics": "ToMCAT", "clusters": "TIGAN"}[study]]
+        + [
+            ("the whole source" if d["upstream"] else "a sample of the source")
+            + ", capped by the profile" * d["capped"]
+        ]
+        + [f"{d['n_train']:,}", f"{d['n_test']:,}", f"{d['n_words']:,}"]
+        for (corpus, study), d in results.datasets.items()
+    ]
+    rows += [[names.CORPORA.get(c, c), "", f"skipped: {why}", "", "", ""] for c, why in results.grid["skipped"].items()]
+    caption = "Scores on a sample cannot be compared with the papers' digit for digit."
+    return Table("data", "Data", caption, ["Corpus", "Prepared for", "What ran", "Train", "Test", "Words"], rows)
+
+
+def schedule_table(results: Results) -> Table:
+    shown = (
+        "n_steps",
+        "n_sweeps",
+        "n_iterations",
+        "n_epochs",
+        "batch_size",
+        "learning_rate",
+        "hidden",
+        "critic_hidden",
+    )
+    settings = {fit["model"]: fit["settings"] for fit in results.fits}
+    rows: list[list[Cell | str]] = [
+        [names.model(model), ", ".join(f"{key} {settings[model][key]}" for key in shown if key in settings[model])]
+        for model in results.grid["models"]
+        if any(key in settings.get(model, {}) for key in shown)
+    ]
+    return Table("schedules", "Schedules", "One for all corpora and topic numbers.", ["Model", "Settings"], rows)
+
+
+def sections(results: Results) -> dict[str, list[Table]]:
+    claims, comparisons = claim_tables(results)
+    tomcat_words, tigan_words = word_tables.tomcat_topics(results), word_tables.tigan_topics(results)
+    return {
+        "claims": [claims],
+        "setup": [data_table(results), schedule_table(results)],
+        "tomcat": [score_tables.corpus_statistics(results), score_tables.coherence(results), tomcat_words[0]]
+        + [score_tables.accuracy(results)],
+        "tigan": [*score_tables.clustering(results), score_tables.cluster_coherence(results), tigan_words[0]]
+        + [*word_tables.tigan_sentences(results), score_tables.disentanglement(results)],
+        "beyond": score_tables.beyond_tomcat(results) + word_tables.own_topics(results),
+        "appendix": [comparisons, *tomcat_words[1:], *tigan_words[1:]],
+    }
+
+
+def report_texts(results: Results) -> dict[str, str]:
+    """Every text file of the report, by its path within it."""
+    parts = sections(results)
+    tables = [table for section in parts.values() for table in section]
+    environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
+    template = environment.from_string(files("advtopics.reporting").joinpath("report.md.jinja").read_text("utf-8"))
+    indexes = {fit["index"]["id"]: fit["index"] for fit in results.fits}
+    devices = sorted({fit["device"] for fit in results.fits})
+    scores = results.all_scores.round({"value": 6})
+    texts = {
+        "README.md": template.render(results=results, indexes=list(indexes.values()), devices=devices, **parts),
+        "scores.csv": escaping.csv_text([scores.columns, *scores.itertuples(index=False)]),
+        "tables.tex": LATEX_DOCUMENT % "".join(f"\\input{{tables/{table.name}}}\n" for table in tables),
+    }
+    for table in tables:
+        forms = {"md": f"# {table.title}\n\n{table.markdown()}", "tex": table.latex(), "csv": table.csv()}
+        texts |= {f"tables/{table.name}.{suffix}": text for suffix, text in forms.items()}
+    return texts
+
+
+def render(profile: str, root: Path, folder: Path) -> None:
+    """Replace ``folder`` with a fresh report; if anything fails, the old one stays."""
+    results = Results(profile, root)
+    with atomic(folder) as scratch:
+        for name, text in report_texts(results).items():
+            write_text(scratch / name, text)
+        coherence_by_k(results, scratch / "figures" / "coherence_by_k")
+        clustering_accuracy(results, scratch / "figures" / "clustering_accuracy")
