@@ -43,6 +43,7 @@ profiles:
         batch_size: 64
       TIGAN: &demo_tigan
         n_steps: 200
+        n_trials: 2
         hidden: 64
         critic_hidden: 32
       TIGANPlus: *demo_tigan

@@ -77,11 +77,12 @@ class PlainQ(nn.Module):
         super().__init__()
         self.register_buffer("vectors", vectors)
         self.register_buffer("frequency", frequency)
-        self.log_a = nn.Parameter(torch.tensor(1e-3).log())
+        self.growth = nn.Parameter(torch.tensor(0.0))
         self.linear = nn.Linear(vectors.shape[1], n_topics)
 
     def forward(self, bags):
-        weighted = bags * self.log_a.exp() / (self.log_a.exp() + self.frequency)
+        a = 3e-3 * torch.exp(15 * self.growth)
+        weighted = bags * a / (a + self.frequency)
         return self.linear(weighted @ self.vectors / weighted.sum(1, keepdim=True))
 
 

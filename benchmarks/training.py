@@ -16,7 +16,10 @@ from advtopics import TIGAN, ToMCAT
 from advtopics.models.engine import training_on
 
 BATCH, VOCABULARIES, SWEEP = 64, (2000, 10_000), (20, 30, 50, 75, 100)
-PAPER = {"ToMCAT": {"learning_rate": 1e-4}, "TIGAN": {"learning_rate": 5e-4, "hidden": 1000, "critic_hidden": 500}}
+PAPER = {
+    "ToMCAT": {"learning_rate": 1e-4},
+    "TIGAN": {"learning_rate": 5e-4, "hidden": 1000, "critic_hidden": 500, "n_trials": 1},
+}
 
 
 def plain_step(name, counts, k, device):

@@ -103,7 +103,7 @@ def read_huffpost(folder: Path) -> Iterator[Document]:
 def read_gigaword(folder: Path) -> Iterator[Document]:
     for name, file in _members(folder / "summary.tar.gz"):
         if name.name in ("train.article.txt.gz", "valid.article.filter.txt") or name.match("Giga/input.txt"):
-            for line in gzip.open(file) if name.suffix == ".gz" else file:
+            for line in gzip.GzipFile(fileobj=file) if name.suffix == ".gz" else file:
                 yield Document(re.sub(r"<unk>|\bUNK\b|-[lr][rcs]b-", " ", line.decode()).strip())
 
 

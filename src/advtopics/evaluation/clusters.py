@@ -22,10 +22,14 @@ def one_to_one_accuracy(table: np.ndarray) -> float:
     return float(table[linear_sum_assignment(table[:-1], maximize=True)].sum() / table.sum())
 
 
+def mutual_information(table: np.ndarray) -> float:
+    return float(entropy(table.sum(axis=0)) + entropy(table.sum(axis=1)) - entropy(table.ravel()))
+
+
 def normalised_mutual_information(table: np.ndarray) -> float:
     """Mutual information over the mean of the two entropies."""
     entropies = entropy(table.sum(axis=0)) + entropy(table.sum(axis=1))
-    return float(2 * (entropies - entropy(table.ravel())) / entropies) if entropies else 1.0
+    return float(2 * mutual_information(table) / entropies) if entropies else 1.0
 
 
 def cluster_scores(table: np.ndarray) -> dict[str, float]:

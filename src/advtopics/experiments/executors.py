@@ -31,7 +31,7 @@ class Pool(NamedTuple):
 
 
 def _work(job: Job, dataset: Any, inputs: dict[str, Any], device: str, verbose: bool = False) -> Any:
-    """Run a job on one thread, so that workers do not fight for cores and its result does not depend on their number."""
+    """Run a job on one thread, so that workers do not fight for cores, and their number changes no result."""
     from threadpoolctl import threadpool_limits
 
     from advtopics.experiments.fitting import run_job
@@ -127,7 +127,7 @@ def _completed(jobs: Sequence[Job], prepare: Prepare) -> Iterator[tuple[Job, Fut
 
 
 def run_jobs(jobs: Sequence[Job], store: Store, prepare: Prepare) -> Iterator[Job]:
-    """Fit what the store lacks, yielding each job once it is stored. Failures are raised last, after the rest have run."""
+    """Fit what the store lacks, yielding each job once it is stored. Failures are raised after the rest have run."""
     missing = sorted((job for job in jobs if not store.has(job.key)), key=lambda job: job.priority)
     say(f"{len(missing)} to fit, {len(jobs) - len(missing)} in the run store.")
     yield from (job for job in jobs if store.has(job.key))

@@ -1,4 +1,4 @@
-"""What a job needs beside its counts. Vectors are costly, so the run store keeps them for every job that shares them."""
+"""What a job needs beside its counts. Vectors are costly, so the run store keeps them for other jobs."""
 
 from collections.abc import Callable
 from functools import cache

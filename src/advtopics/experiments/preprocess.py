@@ -27,9 +27,7 @@ def preprocess(params: Params, name: str) -> None:
             raise InputError(
                 f"The files in {paths.RAW / name} are not in {name}'s upstream format ({error!r})."
             ) from error
-        say(
-            f"{name}, {study}: {described[study]['n_train']:,} training documents, {described[study]['n_words']:,} words"
-        )
+        say(f"{name}, {study}: {described[study]['n_train']:,} to train on, {described[study]['n_words']:,} words")
     write_json(folder / paths.DATASETS_FILE, described)
 
 

@@ -14,7 +14,9 @@ from advtopics.progress import track
 
 Losses = dict[str, Tensor]
 Step = Callable[[], Losses]
+History = dict[str, np.ndarray]
 
+THREADED_PRODUCT = 100_000_000  # multiplications
 LOG_POINTS = 50
 WARM_UP_STEPS = 3
 # Fits on one card run in threads, each on its own stream. A capture must not overlap another thread's launch.
@@ -36,19 +38,24 @@ def device_name(name: str) -> str:
 
 
 @contextmanager
-def training_on(device: torch.device) -> Iterator[None]:
-    """Give a fit its own CUDA stream; on a CPU, flush denormals, which make a step several times slower."""
+def training_on(device: torch.device, largest_product: int = 0) -> Iterator[None]:
+    """Give a fit its own CUDA stream. On a CPU, flush denormals, which make a step several times slower.
+
+    Small products get one thread: more gain little, and on a busy machine they spin while they wait for each other.
+    """
     with torch.enable_grad():
         if device.type == "cuda":
             with torch.cuda.device(device), torch.cuda.stream(torch.cuda.Stream(device)):
                 yield
             return
-        flushed_before = bool(torch.tensor(1e-30) * 1e-10 == 0)
+        flushed, n_threads = bool(torch.tensor(1e-30, dtype=torch.float32) * 1e-10 == 0), torch.get_num_threads()
         torch.set_flush_denormal(True)
+        torch.set_num_threads(n_threads if largest_product >= THREADED_PRODUCT else 1)
         try:
             yield
         finally:
-            torch.set_flush_denormal(flushed_before)
+            torch.set_flush_denormal(flushed)
+            torch.set_num_threads(n_threads)
 
 
 class _Totals:
@@ -94,7 +101,7 @@ class _Graphed:
         self.n_steps += 1
 
 
-def train(step: Step, n_steps: int, draws: Draws, label: str, progress: bool) -> dict[str, np.ndarray]:
+def train(step: Step, n_steps: int, draws: Draws, label: str, progress: bool) -> History:
     """Take ``n_steps`` steps. Returns each loss's mean over up to 50 stretches, and the ``step`` that ends each."""
     totals = _Totals(step)
     advance = _Graphed(totals, draws) if draws.device.type == "cuda" else totals

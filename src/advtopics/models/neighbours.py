@@ -11,6 +11,7 @@ from torch import nn
 
 from advtopics.models.base import Count, TopicModel, Weight, estimator
 from advtopics.models.clustering import distinctive_words
+from advtopics.models.engine import training_on
 from advtopics.models.graph import centred, neighbour_graph, sample_rows
 from advtopics.models.optimiser import Adam
 from advtopics.models.word_vectors import lsa_basis, standardised, vectors_for
@@ -75,7 +76,7 @@ class NeighbourClusters(TopicModel):
         assigned = (points @ self.coefficients_ + self.intercepts_).argmax(axis=1)
         self.components_ = distinctive_words(counts, assigned, self.n_topics)
 
-    @torch.enable_grad()
+    @training_on(torch.device("cpu"))
     def _agree(
         self, points: np.ndarray, graph: sparse.csr_array, start: np.ndarray
     ) -> tuple[float, np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from advtopics.models.base import Count, Positive, TopicModel, estimator
 from advtopics.models.batching import Batch, Documents, Draws, SparseRows, place
-from advtopics.models.engine import Step, choose_device, train, training_on
+from advtopics.models.engine import History, Step, choose_device, train, training_on
 from advtopics.models.layers import calibrating
 
 CALIBRATION_ROWS = 8192
@@ -43,7 +43,7 @@ class Run:
 
 @estimator
 class NeuralModel(TopicModel):
-    """A subclass gives ``_networks``, ``_step``, ``_topics`` and ``_encode``, and may give ``_weigh`` and ``_start``."""
+    """A subclass gives ``_networks``, ``_step``, ``_topics`` and whichever other hooks it needs."""
 
     n_steps: Count = 400
     batch_size: BatchSize = 64
@@ -87,12 +87,14 @@ class NeuralModel(TopicModel):
         on_device = None if labels is None else torch.tensor(labels, device=device)
         return Run(networks.to(device), place(documents, device), Draws(seed + 1, device), self.batch_size, on_device)
 
+    def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
+        run = self._begin(counts, seed, **inputs)
+        return run, train(self._step(run), self.n_steps, run.draws, type(self).__name__, self.verbose)
+
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
-        with training_on(choose_device(self.device)):
-            run = self._begin(counts, seed, **inputs)
-            history = train(self._step(run), self.n_steps, run.draws, type(self).__name__, self.verbose)
+        with training_on(choose_device(self.device), self.batch_size * self.hidden * counts.shape[1]):
+            run, self.history_ = self._train(counts, seed, **inputs)
             self._finish(run, seed)
-        self.history_ = history
 
     @torch.no_grad()
     def _finish(self, run: Run, seed: int) -> None:
@@ -105,7 +107,7 @@ class NeuralModel(TopicModel):
         self.components_ = self._topics(networks).numpy().astype(float)
 
     def _fitted_networks(self, *names: str) -> nn.ModuleDict:
-        """Networks with the learned weights, in double precision so that a document's batch cannot change its result."""
+        """Networks with the learned weights, in double precision so that no result depends on its batch."""
         with torch.device("meta"):  # shapes only
             built = self._networks(torch.Generator())
         networks = nn.ModuleDict({name: built[name] for name in names})

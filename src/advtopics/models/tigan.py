@@ -10,10 +10,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from advtopics.errors import InputError
+from advtopics.evaluation.clusters import mutual_information
 from advtopics.models.base import NO_TOPIC, Count, Positive, Share, Weight, estimator
 from advtopics.models.batching import Batch, Draws, entries, stored_values
 from advtopics.models.critics import PenalisedCritic
-from advtopics.models.engine import Losses, Step
+from advtopics.models.engine import History, Losses, Step, train
 from advtopics.models.layers import BatchNorm, Linear, multiply, output_bias
 from advtopics.models.neural import CALIBRATION_ROWS, NeuralModel, Run
 from advtopics.models.optimiser import Adam, descend
@@ -27,8 +28,10 @@ PENALTY_WEIGHT = 10.0
 LEAK = 0.2
 # What the paper leaves open. docs/models.md says what each one moves.
 RECONSTRUCTION_WEIGHT = 0.1
-FIRST_SIF_A = 1e-3
-VECTOR_LENGTH = 20.0
+TRIAL_SHARE = 0.2
+FIRST_SIF_A = 3e-3
+SIF_A_PACE = 15.0
+VECTOR_LENGTH = 40.0
 FIRST_CODE_GAIN = 5.0
 FIRST_CLASSIFIER_GAIN = 0.1
 
@@ -41,7 +44,7 @@ class SIFClassifier(nn.Module):
     def __init__(self, n_words: int, dimensions: int, n_topics: int, init: torch.Generator) -> None:
         super().__init__()
         self.vectors = nn.Parameter(torch.empty(n_words, dimensions).normal_(generator=init))
-        self.log_a = nn.Parameter(torch.full((), float(np.log(FIRST_SIF_A))))  # so that a stays positive
+        self.growth = nn.Parameter(torch.zeros(()))  # of a, on a log scale so that it stays positive
         self.linear = Linear(dimensions, n_topics, init)
         self.register_buffer("frequency", torch.zeros(n_words))
 
@@ -50,7 +53,8 @@ class SIFClassifier(nn.Module):
         return self.vectors @ self.linear.weight
 
     def forward(self, bags: Batch) -> Tensor:
-        weights = (1 / (1 + self.frequency * (-self.log_a).exp())).unsqueeze(1)
+        a = FIRST_SIF_A * (SIF_A_PACE * self.growth).exp()
+        weights = (a / (a + self.frequency)).unsqueeze(1)
         # The mean and the linear layer commute, and there are fewer topics than dimensions.
         sums = multiply(bags, torch.cat([weights * self.word_scores(), weights], dim=1))
         return sums[:, :-1] / sums[:, -1:].clamp(min=1e-12) + self.linear.bias
@@ -80,10 +84,12 @@ class TIGAN(NeuralModel):
     The ablations are ``code_floor=0``, ``autoencoder=False``, ``classifier="random"`` and ``classifier="linear"``.
     ``code_prior`` gives the topics' relative sizes (appendix D). ``encoder_noise`` is the share of E's output variance
     that is replaced by noise. ``fit`` takes ``word_vectors`` of shape (words, dimensions), or trains its own.
-    ``components_`` holds Q's signed score of each word for each topic.
+    ``n_trials`` starts are each trained for a fifth of the steps, and the one whose clusters say most about the
+    words goes on. ``components_`` holds Q's signed score of each word for each topic.
     """
 
-    n_steps: Count = 1000
+    n_steps: Count = 800
+    n_trials: Count = 5
     hidden: Count = 128  # of G; the paper has 1000
     critic_hidden: Count = 64  # of D and E; the paper has 500
     noise_size: Count = 200
@@ -94,6 +100,7 @@ class TIGAN(NeuralModel):
     classifier: Literal["pretrained", "random", "linear"] = "pretrained"
     code_prior: list[Positive] | None = None
 
+    recipe: ClassVar[int] = 2
     single_topic: ClassVar[bool] = True
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder", "generator")
 
@@ -115,9 +122,29 @@ class TIGAN(NeuralModel):
         scores = NeuralModel._transform(self, sparse.csr_array(counts, dtype=float))
         return np.where(np.diff(counts.indptr) > 0, scores.argmax(axis=1), NO_TOPIC)
 
-    def _begin(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> Run:
+    def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
         if self.classifier == "pretrained":
             inputs["word_vectors"] = standardised(vectors_for(counts, inputs.get("word_vectors")), counts)
+        n_trial_steps = int(TRIAL_SHARE * self.n_steps)
+        if self.n_trials == 1 or not n_trial_steps:
+            return super()._train(counts, seed, **inputs)
+        judged = np.random.default_rng(seed).permutation(counts.shape[0])[:CALIBRATION_ROWS]
+
+        def trial(number: int) -> tuple[float, Run, Step, History]:
+            run = self._begin(counts, seed + 3 * number, **inputs)
+            step = self._step(run)
+            history = train(step, n_trial_steps, run.draws, f"Trial {number + 1} of {self.n_trials}", self.verbose)
+            with torch.no_grad():
+                scores = run.networks["encoder"](run.documents.take(torch.tensor(judged, device=run.draws.device)))
+            words_by_topic = run.documents.matrix[judged].T @ np.eye(self.n_topics)[scores.argmax(dim=1).cpu().numpy()]
+            return mutual_information(words_by_topic), run, step, history
+
+        _, run, step, first = max(map(trial, range(self.n_trials)), key=lambda outcome: outcome[0])
+        rest = train(step, self.n_steps - n_trial_steps, run.draws, type(self).__name__, self.verbose)
+        rest["step"] += n_trial_steps
+        return run, {name: np.concatenate([first[name], rest[name]]) for name in first}
+
+    def _begin(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> Run:
         self.n_dimensions_ = inputs["word_vectors"].shape[1] if self.classifier == "pretrained" else DIMENSIONS
         return super()._begin(counts, seed, labels, **inputs)
 

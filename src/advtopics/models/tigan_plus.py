@@ -23,7 +23,8 @@ TEACHING_WEIGHT = 10.0  # beside the reconstruction loss
 class TIGANPlus(tigan.TIGAN, NeighbourClusters):
     """A document's topics are the product of the neighbour classifier's probabilities and Q's."""
 
-    n_steps: Count = 600
+    n_steps: Count = 400
+    n_trials: Count = 1
 
     recipe: ClassVar[int] = 1
 

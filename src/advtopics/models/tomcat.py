@@ -50,8 +50,8 @@ def balance(weighted: Term, reference: Term, factor: float) -> Term:
 class ToMCAT(DirichletGAN):
     """A generator G from topics to words and an encoder E back, tied by two critics and two cycle losses.
 
-    ``word_cycle`` and ``topic_cycle`` are the balancing factors of Eq. 9; 0 turns that loss off. ``lipschitz="penalty"``
-    is the variant of footnote 1. ``components_`` holds each topic's word distribution.
+    ``word_cycle`` and ``topic_cycle`` are the balancing factors of Eq. 9; 0 turns that loss off.
+    ``lipschitz="penalty"`` is the variant of footnote 1. ``components_`` holds each topic's word distribution.
     """
 
     word_cycle: Weight = 2.0

@@ -32,7 +32,7 @@ class ProductNorm(nn.Module):
 
 
 class LogCounts(Linear):
-    """A linear layer on log(1 + count). On raw counts a few long documents swamp a batch, and training is far slower."""
+    """A linear layer on log(1 + count). On raw counts a few long documents swamp a batch, and slow training."""
 
     def forward(self, batch: Batch) -> Tensor:
         logs = batch.log1p() if isinstance(batch, Tensor) else batch._replace(values=np.log1p(batch.values))

@@ -60,7 +60,7 @@ class SentenceWriter:
         if not len(rows):
             raise InputError("No document opens with a sentence that holds a word of the vocabulary.")
         target = choose_device(device)
-        with training_on(target):
+        with training_on(target, BATCH_SIZE * MAX_LENGTH * self.hidden * MAX_WORDS):
             targets = torch.tensor(self._number([sentences[row] for row in rows]), device=target)
             documents = place((bags[rows] > 0).astype(np.float32), target)
             network = Network(bags.shape[1], len(self.words), self.hidden, torch.Generator().manual_seed(seed))
@@ -111,6 +111,6 @@ class SentenceWriter:
 
 
 def likeliest_words(bags: np.ndarray) -> np.ndarray:
-    """Binary bags like the training ones: each keeps as many of its top words as it expects, within a sentence's worth."""
+    """Binary bags like the training ones: each keeps as many top words as it expects, within a sentence's worth."""
     sizes = bags.sum(axis=1, keepdims=True).round().clip(3, MAX_LENGTH // 2)
     return ((-bags).argsort(axis=1).argsort(axis=1) < sizes).astype(np.float32)

@@ -48,8 +48,8 @@ CLAIMS = [
           "topics", "tomcat", ("tomcat-no-cycles",), COHERENCE),
     Claim("ToMCAT note 1", "the weight clipping version performs better in general",
           "topics", "tomcat", ("tomcat-penalty",), COHERENCE),
-    Claim("TIGAN abstract", "Compared to other unsupervised baselines, the proposed TIGAN achieves superior performance "
-          "on six different corpora", "clusters", "tigan", CLUSTERERS, ("voted",), each_corpus=True),
+    Claim("TIGAN abstract", "Compared to other unsupervised baselines, the proposed TIGAN achieves superior "
+          "performance on six different corpora", "clusters", "tigan", CLUSTERERS, ("voted",), each_corpus=True),
     Claim("TIGAN 5.1", "The performance of TIGAN is on par with keywords enriching (KE)",
           "clusters", "tigan", ("keywords",), ("voted",), bounds=(-0.05, inf), corpora=("20ng", "yahoo", "agnews")),
     Claim("TIGAN 5.2", "categorical loss clipping improves the performance",

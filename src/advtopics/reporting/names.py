@@ -38,7 +38,7 @@ CORPORA = {
     "gigaword": "Gigaword",
 }
 MEASURES = {"c_a": "C_A", "c_p": "C_P", "npmi": "NPMI", "voted": "voted accuracy", "gensim_c_v": "C_v"}
-DEVELOPMENT_CORPORA = ("20ng", "agnews")
+DEVELOPMENT_CORPORA = {"topics": ("20ng", "agnews"), "clusters": ("20ng", "agnews", "dbpedia")}
 
 
 def model(name: str) -> str:

@@ -39,6 +39,7 @@ def data_table(results: Results) -> Table:
 def schedule_table(results: Results) -> Table:
     shown = (
         "n_steps",
+        "n_trials",
         "n_sweeps",
         "n_iterations",
         "n_epochs",

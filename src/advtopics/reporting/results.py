@@ -88,7 +88,7 @@ class Results:
     def label(self, corpus: str, study: str) -> str:
         """A corpus's name, with its size if it is less than the paper's, and † if recipes were tuned on it."""
         dataset = self.datasets.get((corpus, study))
-        name = self.title(corpus) + "†" * (corpus in names.DEVELOPMENT_CORPORA)
+        name = self.title(corpus) + "†" * (corpus in names.DEVELOPMENT_CORPORA[study])
         is_sample = dataset and (dataset["capped"] or not dataset["upstream"])
         return f"{name} (sample, {dataset['n_train']:,})" if dataset and is_sample else name
 

@@ -49,9 +49,9 @@ def _coherence_rows(results: Results, models: list[str], metrics: list[str], ks:
 def coherence(results: Results) -> Table:
     metrics = ["c_a", "c_p", "npmi", "diversity", "unseen_pairs"]
     caption = (
-        f"Wikipedia coherence of the top ten words, averaged over K = {_listed(results.grid['sweep'])}; C_A has gamma 2. "
-        "Unseen is the share of word pairs that never meet in the index. The paper's BAT row for DBpedia nearly "
-        "repeats its NYT row, and is probably a copying slip."
+        f"Wikipedia coherence of the top ten words, averaged over K = {_listed(results.grid['sweep'])}. "
+        "C_A has gamma 2. Unseen is the share of word pairs that never meet in the index. The paper's BAT row for "
+        "DBpedia nearly repeats its NYT row, and is probably a copying slip."
     )
     rows = _coherence_rows(results, results.models("topics", "npmi"), metrics, None)
     header = ["Corpus", "Model", "C_A", "C_P", "NPMI", "Diversity", "Unseen"]
@@ -144,7 +144,7 @@ def disentanglement(results: Results) -> Table:
     ]
     caption = (
         "A sentence is written for each topic and each of 30 noises. Overlap is the Jaccard index of two sentences' "
-        "vocabulary words. Disentangled means that the code is recovered and that sentences of one noise barely overlap."
+        "vocabulary words. Disentangled means that the code is recovered and sentences of one noise barely overlap."
     )
     header = ["Corpus", "Model", "Chance", *SENTENCE_MEASURES.values()]
     return Table("tigan_disentanglement", "Disentanglement, measured", caption, header, rows)
