@@ -115,7 +115,7 @@ def _read_delimited(path: Path, encoding: str, text_column: str | None) -> Table
     for number, row in enumerate(table.rows, 1):
         if _filled(row[width:]):
             raise InputError(
-                f"{path}, record {number} has more than the header's {width} cells. Quote text that holds {delimiter!r}."
+                f"{path}, record {number} has more cells than the header. Quote any text that holds {delimiter!r}."
             )
     return table
 

@@ -15,7 +15,7 @@ def _file(module: str) -> Path | None:
 
 
 @cache
-def _imports(path: Path) -> frozenset[str]:
+def imports(path: Path) -> frozenset[str]:
     names = set()
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
@@ -35,7 +35,7 @@ def code_files(*modules: str) -> list[Path]:
         if path and path not in found:
             found.add(path)
             # The package's own __init__ imports nothing until asked.
-            waiting += [] if module == "advtopics" else [module.rpartition(".")[0], *_imports(path)]
+            waiting += [] if module == "advtopics" else [module.rpartition(".")[0], *imports(path)]
     sources = {path: path.read_text("utf-8") for path in found}
     data = {
         neighbour

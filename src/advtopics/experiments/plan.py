@@ -34,7 +34,7 @@ def recipe(estimator: type[TopicModel]) -> str:
     return ".".join(str(vars(base)["recipe"]) for base in reversed(estimator.__mro__) if "recipe" in vars(base))
 
 
-def _stage_code(estimator: str) -> dict[str, str]:
+def stage_code(estimator: str) -> dict[str, str]:
     return model_code(estimator) | code_hashes("advtopics.experiments.executors", "advtopics.experiments.inputs")
 
 
@@ -125,7 +125,7 @@ def make_plan(params: Params) -> None:
     every_job = [job for listed in jobs.values() for job in listed]
     for name, model in params.models.items():
         write_jobs(
-            paths.job_list(name), [j for j in jobs[name] if j.ledger_key not in rows], _stage_code(model.estimator)
+            paths.job_list(name), [j for j in jobs[name] if j.ledger_key not in rows], stage_code(model.estimator)
         )
     known = [rows[job.ledger_key] for job in every_job if job.ledger_key in rows]
     write_json(paths.KNOWN, known)

@@ -15,6 +15,7 @@ NO_LANGUAGE = "none"
 # ASCII capitals to lower case and ASCII punctuation to spaces, in one pass over UTF-8 bytes.
 ASCII_FOLD = bytes(ord(chr(b).lower()) if chr(b).isalnum() else 32 for b in range(128)) + bytes(range(128, 256))
 JOINERS = "\u200c\u200d"  # part of a word's spelling in Persian and in Indic scripts
+NOT_INFLECTED = frozenset({"na"})  # simplemma reads it as the end of "gonna"
 SOFT_HYPHEN = "\u00ad"
 
 
@@ -89,7 +90,8 @@ def lemma(word: str, language: str) -> str:
     """The lemma, followed until it is its own lemma, so that normalising twice changes nothing."""
     chain = [word]
     while True:
-        found = _lemmatiser().lemmatize(chain[-1], language)
+        # In lower case a German noun would be taken for a verb: haus, hausen.
+        found = _lemmatiser().lemmatize(chain[-1].capitalize() if language == "de" else chain[-1], language)
         following = [found] if found == chain[-1] else split_forms(found)
         if len(following) != 1:
             return chain[-1]
@@ -134,7 +136,8 @@ class Tokeniser:
         return builtin_stop_words(self.language) | extra | {self._lemma(form) for form in extra}
 
     def _lemma(self, form: str) -> str:
-        return lemma(form, self.language) if self.lemmas and self.language in lemma_languages() else form
+        is_inflected = self.lemmas and self.language in lemma_languages() and form not in NOT_INFLECTED
+        return lemma(form, self.language) if is_inflected else form
 
     def _chunks(self, text: str) -> list[bytes]:
         return text.encode("utf-8", "replace").translate(None if self.pretokenized else ASCII_FOLD).split()

@@ -1,0 +1,145 @@
+import itertools
+import tempfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from advtopics import InputError, Tokeniser, build_index, score_topics
+from advtopics.coherence.index import Window
+from advtopics.coherence.measures import WINDOWS
+
+AS_GIVEN = Tokeniser(pretokenized=True)
+
+
+def index_of(lines, folder, tokeniser=AS_GIVEN, **options):
+    with open(f"{folder}/reference.txt", "w") as file:
+        file.write("\n".join(lines))
+    return build_index(file.name, f"{folder}/index", tokeniser, **options)
+
+
+def brute_force(documents, a, b, kind, size):
+    """n(a), n(a, b) and N, window by window."""
+    if kind == "context":
+        near = (
+            d[p] == a and d[q] == b and abs(p - q) <= size for d in documents for p, q in np.ndindex(len(d), len(d))
+        )
+        return sum(d.count(a) for d in documents), sum(near), sum(len(d) - size + 1 for d in documents)
+    windows = []
+    for document in documents:
+        width = len(document) if kind == "document" else size
+        present = set(document[:width])
+        windows.append(present)
+        for start in range(1, len(document) - width + 1):
+            forgetful = present - {document[start - 1]} | {document[start + width - 1]}
+            windows.append(present := forgetful if kind == "gensim" else set(document[start : start + width]))
+    return sum(a in w for w in windows), sum(a in w and b in w for w in windows), len(windows)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from("abcx"), max_size=25), min_size=1, max_size=8).filter(any),
+    st.integers(1, 12),
+    st.integers(1, 300),
+)
+def test_counts_equal_a_brute_force_count_across_shard_borders(documents, size, shard_characters):
+    words, pairs = list("abcz"), np.array(list(itertools.product(range(4), repeat=2)))
+    windows = [Window(kind, size) for kind in ("document", "sliding", "gensim", "context")]
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("advtopics.coherence.build.MAX_WORKERS", 1)
+        counts = index_of(map(" ".join, documents), folder, shard_characters=shard_characters).count(
+            words, pairs, windows
+        )
+    for window, found in counts.items():
+        for (a, b), n_pair in zip(pairs, found.pairs, strict=True):
+            expected = brute_force([d for d in documents if d], words[a], words[b], *window)
+            assert (found.words[a], n_pair, found.total) == expected, window
+
+
+@pytest.fixture(scope="module")
+def golden(shared, tmp_path_factory):
+    folder = shared / "coherence"
+    index = build_index(
+        folder / "reference.txt.gz", tmp_path_factory.mktemp("golden"), AS_GIVEN, shard_characters=10**6
+    )
+    return index, (folder / "topics.txt").read_text().splitlines(), pd.read_csv(folder / "expected.csv")
+
+
+def test_every_golden_value(golden):
+    index, topics, expected = golden
+    runs = {"": {"floor": "palmetto"}, "_nofloor": {"floor": "none"}, "_gamma2": {"floor": "palmetto", "gamma": 2}}
+    ours = {"gensim_c_v": score_topics(index, topics, ["gensim_c_v"]).scores["gensim_c_v"]}
+    for suffix, options in runs.items():
+        ours |= {f"palmetto_{name}{suffix}": v for name, v in score_topics(index, topics, **options).scores.items()}
+    columns = [c for c in expected if c == "gensim_c_v" or (c.startswith("palmetto") and not c.endswith("_v010"))]
+    assert len(columns) == 15
+    for column in columns:
+        np.testing.assert_allclose(ours[column], expected[column].fillna(0), rtol=0, atol=1e-9, err_msg=column)
+
+
+def test_gensims_c_v_against_gensim_itself(tmp_path):
+    from gensim.corpora import Dictionary
+    from gensim.models import CoherenceModel
+
+    random = np.random.default_rng(0)
+    texts = [[f"w{n}" for n in random.zipf(1.3, random.integers(1, 400)) % 60] for _ in range(30)]
+    topics = [[f"w{n}" for n in random.permutation(60)[:6]] for _ in range(4)]
+    theirs = CoherenceModel(topics=topics, texts=texts, dictionary=Dictionary(texts), processes=1)
+    ours = score_topics(index_of(map(" ".join, texts), tmp_path), topics, ["gensim_c_v"])
+    assert ours.scores["gensim_c_v"] == pytest.approx(theirs.get_coherence_per_topic(), abs=1e-9)
+
+
+@pytest.fixture(scope="module")
+def sports(tmp_path_factory):
+    lines = ["The teams scored goals in the league match.", "Rain and snow fell on a cold hill.", "A team coach spoke."]
+    return index_of(
+        lines * 3 + ["apple pear fig plum lime kiwi mango melon grape"], tmp_path_factory.mktemp("s"), Tokeniser()
+    )
+
+
+def test_npmi_by_hand(sports):
+    # Ten documents, each one window: "team" is in six, and "goal" in three of those.
+    assert score_topics(sports, ["team goal"], ["npmi"]).scores["npmi"] == pytest.approx(
+        np.log(0.3 / 0.18) / -np.log(0.3)
+    )
+    assert score_topics(sports, ["team goal"], ["npmi"], floor="palmetto").scores["npmi"] == 0
+
+
+def test_the_floor_scales_with_the_index(sports, monkeypatch):
+    monkeypatch.setattr("advtopics.coherence.scoring.PALMETTO_TOKENS", sports.n_tokens * 25)  # a floor of 4
+    assert score_topics(sports, ["team goal"], ["npmi"]).scores["npmi"] == 0
+
+
+def test_topic_words_are_normalised_and_a_lemma_counts_once(sports):
+    frame = score_topics(sports, ["team goal league", "Teams GOALS team leagues", "team teams"], list(WINDOWS)).frame()
+    assert frame.loc[0].tolist() == frame.loc[1].tolist()
+    assert not frame.loc[2, list(WINDOWS)].any()
+
+
+def test_missing_words_are_named_and_scores_stay_finite(sports):
+    result = score_topics(sports, ["team zebra rain the", "quark gluon"], list(WINDOWS))
+    assert result.missing_words == ["zebra", "the", "quark", "gluon"]
+    assert result.coverage.tolist() == [0.5, 0] and result.unseen_pairs.tolist() == [1, 1]
+    assert np.isfinite(result.frame().to_numpy()).all() and result.frame().attrs["index"]["id"] == sports.id
+
+
+def test_a_topics_score_does_not_depend_on_the_others(sports):
+    topics = ["team goal", "apple pear fig plum lime kiwi mango melon grape rain snow team", "rain snow hill"]
+    alone = pd.concat([score_topics(sports, [topic], list(WINDOWS)).frame() for topic in topics])
+    np.testing.assert_array_equal(score_topics(sports, topics, list(WINDOWS)).frame(), alone)
+
+
+def test_a_collapsed_model_is_named(sports):
+    result = score_topics(sports, ["team goal league"] * 5)
+    assert result.diversity == 0.2 and "collapsed" in result.warning
+
+
+@pytest.mark.parametrize(
+    ("topics", "options", "message"),
+    [(["team"], {}, "Topic 0 has 1 word"), ([], {}, "no topics"), (["a b"], {"measures": ["cv"]}, 'mean "c_v"')]
+    + [(["a b"], {"gamma": 0.5}, "Gamma"), (["a b"], {"floor": "low"}, 'no floor "low"')],
+)
+def test_bad_requests(sports, topics, options, message):
+    with pytest.raises(InputError, match=message):
+        score_topics(sports, topics, **options)

@@ -1,0 +1,190 @@
+"""Parameters, the plan, the ledger, executors and archives, without DVC."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+from planted import planted_texts
+from project import small_params, write_mirror
+
+from advtopics import InputError, ToMCAT, TrainingError
+from advtopics.experiments import paths, plan
+from advtopics.experiments.executors import run_jobs
+from advtopics.experiments.inputs import prepare
+from advtopics.experiments.job import planned_jobs
+from advtopics.experiments.ledger import Ledger
+from advtopics.experiments.params import load_params
+from advtopics.experiments.preprocess import preprocess
+from advtopics.experiments.reference import make_index
+from advtopics.experiments.sources import download_corpus, download_wikipedia
+from advtopics.experiments.store import Store
+from advtopics.files import read_json
+from advtopics.reporting.report import report_texts
+from advtopics.reporting.results import Results
+
+
+@pytest.fixture
+def planned(tmp_path, monkeypatch, root):
+    """A function that changes parameters by dotted name, runs the stages up to `plan`, and returns the jobs."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ADVTOPICS_WORKERS", "1")
+    write_mirror(tmp_path / "mirror")
+    paths.RESULTS.mkdir()
+    (paths.RESULTS / "published").symlink_to(root / "results" / "published")
+
+    def run(changes=()):
+        values = small_params() | {"mirror": "mirror", "profile": "cpu"}
+        values["profiles"]["cpu"] = dict(values["profiles"]["demo"])
+        values["corpora"]["stackoverflow"]["profiles"] = ["cpu"]
+        values["models"]["tomcat"]["settings"]["n_steps"] = 5
+        for key, value in dict(changes).items():
+            *parents, name = key.split(".")
+            section = values
+            for parent in parents:
+                section = section.setdefault(parent, {})
+            section[name] = value
+        Path("params.yaml").write_text(yaml.safe_dump(values, sort_keys=False))
+        params = load_params()
+        download_wikipedia(params)
+        for corpus in params.corpora:
+            download_corpus(params, corpus)
+            preprocess(params, corpus)
+        make_index()
+        plan.make_plan(params)
+        return planned_jobs()
+
+    return run
+
+
+def fit(jobs, store=None):
+    store = store or Store.default()
+    return {job.key: store.result(job.key) for job in run_jobs(jobs, store, lambda job: prepare(job, store))}
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("kk", 3, "kk is not a known key"),
+        ("k", "many", "k: Input should be a valid integer"),
+        ("k", 500, "models.tomcat: 500 topics need"),
+        ("profile", "gpu", 'profile: There is no profile "gpu"'),
+        ("mirror", "nowhere", "mirror: .*nowhere is not a folder"),
+        ("profiles.cpu.sweep", [1], "profiles.cpu.sweep.0"),
+        ("profiles.demo.settings.ToMCAT.batch_size", 1, "models.tomcat: batch_size=1"),
+        ("profiles.cpu.settings.Tomcat", {}, 'Did you mean "ToMCAT"|no estimator "Tomcat"'),
+        ("models.tomcat.settings.step", 3, 'models.tomcat: .*no setting "step"'),
+        ("models.tomcat.settings.learning_rate", -1, "learning_rate=-1"),
+        ("models.tomcat.settings.n_topics", 3, "n_topics is set by each job"),
+        ("models.nmf.estimator", "nmf.Missing", 'models.nmf: There is no model "nmf.Missing"'),
+        ("models.nmf.corpora", ["nyt"], 'models.nmf.corpora: There is no corpus "nyt"'),
+    ],
+)
+def test_a_bad_parameter_is_named(planned, key, value, message):
+    with pytest.raises(InputError, match=message):
+        planned({key: value})
+
+
+def test_a_key_follows_everything_that_makes_a_fit(planned, monkeypatch):
+    def key(changes=()):
+        return planned(changes)[0].key
+
+    keys = [key(), key({"models.tomcat.settings.hidden": 9}), key({"profiles.cpu.seeds": [1]}), key({"refit": "again"})]
+    assert key({"k": 9, "models.nmf.settings.n_iterations": 7}) == keys[0]
+    write_mirror(Path("mirror"), seed=1)
+    keys.append(key())
+    monkeypatch.setattr(plan, "model_code", lambda estimator: {"edited.py": "0"})
+    keys.append(key())
+    monkeypatch.setattr(plan.metadata, "version", lambda library: "99")
+    assert len({*keys, key()}) == len(keys) + 1
+
+
+def test_the_ledger_spares_fits_until_a_recipe_changes(planned, command, monkeypatch):
+    assert len(planned()) == 4
+    command("jobs", "run", "--model", "tomcat")
+    assert {job.model for job in planned()} == {"nmf"} and len(read_json(paths.KNOWN)) == 2
+    assert len(planned({"refit": True})) == 4
+    monkeypatch.setattr(ToMCAT, "recipe", 99, raising=False)
+    assert len(planned()) == 4
+    command("jobs", "run", "--model", "nmf")
+    assert Results("cpu").cell("topics", "stackoverflow", "tomcat", "npmi").note == "older recipe"
+    command("jobs", "run")
+    assert Results("cpu").cell("topics", "stackoverflow", "tomcat", "npmi").note == ""
+    assert len(Ledger("cpu").rows()) == 6
+
+
+def test_one_entry_adds_a_users_corpus_to_the_tables(planned, command):
+    texts, labels = planted_texts()
+    pd.DataFrame({"answer": texts, "kind": labels}).to_excel("survey.xlsx", index=False)
+    entry = {"source": "survey.xlsx", "label_column": "kind", "studies": ["topics", "clusters"], "profiles": ["cpu"]}
+    tigan = {
+        "estimator": "tigan.TIGAN",
+        "studies": ["clusters"],
+        "sentences": ["my_survey"],
+        "settings": {"n_steps": 4},
+    }
+    changes = {"corpora.my_survey": entry, "corpora.stackoverflow.skip": "no | <licence>", "models.tigan": tigan}
+    planned(changes | {"profiles.cpu.writer_steps": 2})
+    command("jobs", "run")
+    texts = report_texts(Results("cpu"))
+    assert all(
+        "my_survey" in texts[f"tables/{name}.md"] for name in ("tomcat_table2", "tigan_table1", "topics_my_survey")
+    )
+    assert r"skipped: no \| \<licence\>" in texts["README.md"] and "skipped" in texts["tables/tigan_table1.md"]
+    (row,) = (row for row in Ledger("cpu").rows().values() if row["model"] == "tigan")
+    assert "code_recovered" in row["scores"] and "sentences" not in row  # its licence is not known to be open
+
+
+def test_a_failed_job_discards_no_other_and_workers_change_no_result(planned, monkeypatch):
+    jobs = planned()
+    alone = fit(jobs, Store(Path("alone")))
+    broken = replace(jobs[0], settings=jobs[0].settings | {"learning_rate": 1e38})
+    monkeypatch.setenv("ADVTOPICS_WORKERS", "2")
+    with pytest.raises(TrainingError, match="1 of 5 fits failed.*\n.*loss became"):
+        fit([broken, *jobs])
+    store = Store.default()
+    assert not store.has(broken.key) and {job.key: store.result(job.key) for job in jobs} == alone
+
+
+def test_a_dask_cluster_survives_a_killed_worker(planned, monkeypatch, tmp_path_factory):
+    distributed = pytest.importorskip("distributed")
+    jobs = planned({"profiles.cpu.seeds": [0, 1], "models.tomcat.settings.n_steps": 150})
+    with monkeypatch.context() as elsewhere:
+        elsewhere.chdir(tmp_path_factory.mktemp("no_shared_disk"))
+        cluster = distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with cluster, distributed.Client(cluster) as client:
+        monkeypatch.setenv("ADVTOPICS_SCHEDULER", cluster.scheduler_address)
+        store, pids = Store.default(), client.run(os.getpid)
+        running = run_jobs(jobs, store, lambda job: prepare(job, store))
+        finished, deadline = [next(running)], time.monotonic() + 60
+        while not (busy := [worker for worker, tasks in client.processing().items() if tasks]):
+            finished.append(next(running))
+            assert time.monotonic() < deadline
+        os.kill(pids[busy[0]], signal.SIGKILL)
+        assert {job.key for job in [*finished, *running]} == {job.key for job in jobs}
+
+
+def test_jobs_go_to_a_bare_host_and_their_runs_come_back(planned, command, tmp_path):
+    tigan = {
+        "estimator": "tigan.TIGAN",
+        "studies": ["topics"],
+        "sentences": ["stackoverflow"],
+        "settings": {"n_steps": 4},
+    }
+    jobs = planned({"models.tigan": tigan, "profiles.cpu.writer_steps": 2})
+    assert "Wrote 4 of 6" in command("jobs", "export", "-o", "part.zip", "--max-mb", 0.005).err
+    (tmp_path / "host").mkdir()
+    command("jobs", "export", "-o", "host/jobs.zip")
+    bare = "import sys, socket; sys.modules.update(dvc=None, gensim=None); socket.socket.connect = None\n"
+    work = [sys.executable, "-c", bare + "from advtopics.cli import main; main()", "jobs", "work", "jobs.zip"]
+    subprocess.run([*work, "-o", "runs.zip", "--weights"], cwd="host", check=True)
+    assert "not an archive of runs" in command("jobs", "import", "host/jobs.zip", fails=True).err
+    assert "Imported 6 runs" in command("jobs", "import", "host/runs.zip").err
+    assert "0 to fit" in command("jobs", "run").err and len(Ledger("cpu").rows()) == 6
+    assert "estimator.safetensors" in Store.default().model_files(jobs[0].key)

@@ -1,0 +1,199 @@
+"""What must hold of every model."""
+
+import random
+import warnings
+from functools import cache
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from planted import BRIEF, NAMES, VOCABULARY, K, embeddings_for, fit, planted_counts, planted_texts, small, transform
+from scipy import sparse
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import estimator_checks_generator
+
+from advtopics import BagOfWords, InputError, TrainingError
+from advtopics.evaluation.clusters import contingency, voted_accuracy
+from advtopics.models.batching import Documents, ResidentDocuments, dense
+from advtopics.models.coherent_words import promote_coherent_words
+from advtopics.models.storage import model_files, restore_model
+
+COUNTS, LABELS = planted_counts()
+WITH_ENCODER = [name for name in NAMES if name != "atm"]
+SUPERVISED = ["stomcat", "slda", "scholar-labels"]
+# What they need to settle on a corpus of 240 short documents.
+SETTLED = {"lda": {"alpha": 0.1}, "lda-kmeans": {"alpha": 0.1}, "bat": {"n_steps": 500}, "atm": {"n_steps": 300}}
+SETTLED |= {"sent2vec-kmeans": {"n_epochs": 200}, "scholar-labels": {"n_steps": 500}, "nvdm": {"learning_rate": 0.01}}
+SETTLED |= {"prodlda": {"n_steps": 600}, "tigan": {"n_steps": 300, "n_trials": 8}}
+
+
+@cache
+def fitted(name):
+    return fit(small(name, **SETTLED.get(name, {})), COUNTS, LABELS)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "nvdm"])
+def test_recovers_planted_topics(name):
+    model = fitted(name)
+    themes = model.top_word_numbers(5) // 12
+    assert sorted(themes[:, 0]) == list(range(K))
+    assert (themes == themes[:, :1]).mean() >= 0.9
+    if model.infers_topics:
+        counts, labels = planted_counts(seed=1)
+        assert voted_accuracy(contingency(model.main_topic(counts, embeddings_for(model, counts)), labels, K, K)) > 0.9
+
+
+def test_nvdm_separates_planted_topics():
+    """Its dimensions have any sign and rotation, so a topic is a direction and not an axis."""
+    shares = transform(fitted("nvdm"), COUNTS)
+    centres = np.array([shares[label == LABELS].mean(axis=0) for label in range(K)])
+    assert (np.linalg.norm(shares[:, None] - centres, axis=2).argmin(axis=1) == LABELS).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("tomcat", {"lipschitz": "penalty"}), ("tomcat", {"word_cycle": 0}), ("tomcat", {"topic_cycle": 0})]
+    + [("tigan", {"code_floor": 5}), ("tigan", {"autoencoder": False}), ("tigan", {"classifier": "random"})]
+    + [("tigan", {"classifier": "linear"}), ("tigan-plus", {"pretrained": True}), ("prodlda", {"log_counts": False})],
+)
+def test_each_switch_changes_the_fit(name, settings):
+    usual, switched = (fit(small(name, BRIEF, **s), COUNTS, LABELS) for s in ({}, settings))
+    assert not np.allclose(transform(usual, COUNTS), transform(switched, COUNTS))
+
+
+@pytest.mark.parametrize("name", WITH_ENCODER)
+def test_a_document_gets_the_same_answer_alone_twice_and_in_any_order(name):
+    model, order = fitted(name), np.random.default_rng(0).permutation(240)
+    shares = transform(model, COUNTS)
+    assert shares.min() >= 0 and shares.sum(axis=1) == pytest.approx(1)
+    np.testing.assert_array_equal(transform(model, COUNTS), shares)
+    np.testing.assert_allclose(transform(model, COUNTS[order]), shares[order], atol=1e-9)
+    np.testing.assert_allclose(transform(model, COUNTS[[7]]), shares[[7]], atol=1e-9)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_awkward_documents(name):
+    """An empty one, one-word ones, a word in all the rest, an unused word, and fewer documents than a batch."""
+    rows = COUNTS[:17].toarray()
+    rows[1:3], rows[:, 0], rows[:, 47], rows[5] = 0, 1, 0, 0
+    counts = sparse.csr_array(rows)
+    model = fit(small(name, BRIEF), counts, LABELS[:17])
+    assert np.isfinite(model.components_).all() and model.components_.shape == (K, 48)
+    if model.infers_topics:
+        assert transform(model, counts).sum(axis=1) == pytest.approx(1.0 * (np.arange(17) != 5))
+        assert np.flatnonzero(model.main_topic(counts, embeddings_for(model, counts)) == -1).tolist() == [5]
+        assert not transform(model, counts[[5]]).any()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_impossible_sizes_are_refused(name):
+    with pytest.raises(InputError, match="n_topics=1"):
+        small(name, n_topics=1)
+    with pytest.raises(InputError, match="limit|less than or equal to 1000"):
+        small(name, n_topics=1001)
+    for counts, k in ((COUNTS[:3], 4), (COUNTS, 49)):
+        with pytest.raises(InputError, match="Ask for fewer topics"):
+            fit(small(name, n_topics=k), counts, LABELS[: counts.shape[0]])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_seed_repeats_and_global_state_is_untouched(name):
+    def state():
+        return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+
+    before = state()
+    first, second = (fit(small(name, BRIEF), COUNTS, LABELS) for _ in range(2))
+    if first.infers_topics:
+        transform(first, COUNTS)
+    np.testing.assert_array_equal(first.components_, second.components_)
+    assert state() == before and torch.tensor(1e-30) * 1e-10 > 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_saving_changes_nothing(name):
+    model = fitted(name)
+    restored = restore_model(model_files(model))
+    assert restored.top_words(VOCABULARY) == model.top_words(VOCABULARY)
+    assert restored.get_params() == model.get_params()
+    if model.infers_topics:
+        np.testing.assert_allclose(transform(restored, COUNTS), transform(model, COUNTS), atol=1e-12)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in SUPERVISED])
+def test_unsupervised_models_ignore_labels(name):
+    with_labels, without = (fit(small(name, BRIEF), COUNTS, labels) for labels in (LABELS, None))
+    np.testing.assert_array_equal(with_labels.components_, without.components_)
+
+
+@pytest.mark.parametrize("name", SUPERVISED)
+def test_no_label_is_seen_in_prediction(name):
+    counts, labels = planted_counts(seed=1)
+    assert fitted(name).score(counts, labels) > 0.9
+    # Identical documents with different labels: only a leak could tell them apart, even in the training set.
+    twins, twin_labels = sparse.vstack([COUNTS, COUNTS], format="csr"), np.repeat(["a", "b"], 240)
+    model = small(name, BRIEF)
+    shares = model.fit_transform(twins, twin_labels)
+    np.testing.assert_allclose(shares[:240], shares[240:], atol=1e-9)
+    assert model.score(twins, twin_labels) == 0.5
+    with pytest.raises(InputError, match="one class"):
+        model.fit(COUNTS, np.zeros(240))
+
+
+def test_atm_says_that_it_has_no_encoder():
+    with pytest.raises(InputError, match="no encoder"):
+        fitted("atm").transform(COUNTS)
+
+
+@pytest.mark.parametrize("name", ["tomcat", "tigan", "prodlda", "nvdm", "scholar", "atm", "bat"])
+def test_a_nan_loss_stops_training_and_leaves_no_model(name):
+    model = small(name, learning_rate=1e38)
+    with pytest.raises(TrainingError, match="loss became"):
+        fit(model, COUNTS, LABELS)
+    assert not hasattr(model, "components_")
+
+
+@pytest.mark.parametrize("name", [name for name in WITH_ENCODER if name not in ("keywords", "sentence-kmeans")])
+def test_scikit_learns_checks(name):
+    """ATM has no transform to check, and the two others need inputs that the checks cannot give."""
+    model = small(name, BRIEF | {"n_steps": 2, "hidden": 4, "n_trials": 1}, n_topics=2)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for instance, check in estimator_checks_generator(model):
+            if check.func.__name__ != "check_array_api_input":
+                check(instance)
+
+
+@pytest.mark.parametrize("name", ["tomcat", "stomcat", "tigan", "lda", "tomcat-plus"])
+def test_pipeline_and_grid_search(name):
+    pipeline = make_pipeline(BagOfWords(), small(name, BRIEF))
+    texts, labels = planted_texts()
+    search = GridSearchCV(pipeline, {f"{pipeline.steps[1][0]}__n_topics": np.array([2, 4])}, cv=2, error_score="raise")
+    assert search.fit(texts, labels).transform(texts).shape == (240, search.best_estimator_[1].n_topics)
+    assert np.isfinite(search.cv_results_["mean_test_score"]).all()
+
+
+def test_a_large_sparse_corpus_is_never_made_dense():
+    n = 300_000  # 240 GB if it were
+    counts = sparse.csr_array((np.ones(n), np.arange(n) % 200_000, np.arange(n + 1)), shape=(n, 200_000))
+    model = small("tomcat", BRIEF | {"n_steps": 1, "hidden": 2, "batch_size": 2}).fit(counts)
+    assert model.transform(counts).shape == (n, K)
+
+
+@given(st.lists(st.integers(0, 239), min_size=1, max_size=20))
+def test_both_kinds_of_batch_hold_the_same_documents(rows):
+    for documents in (Documents(COUNTS), ResidentDocuments(COUNTS, torch.device("cpu"))):
+        np.testing.assert_array_equal(dense(documents.take(torch.tensor(rows))), COUNTS[rows].toarray())
+
+
+@given(st.integers(0, 1000))
+def test_promoting_words_only_reorders_a_topics_probabilities(seed):
+    topics = np.random.default_rng(seed).dirichlet(np.ones(48), 3)
+    np.testing.assert_array_equal(np.sort(promote_coherent_words(topics, COUNTS)), np.sort(topics))
+
+
+def test_promoting_words_drops_an_intruder():
+    topic = np.r_[np.linspace(2, 1, 12), 3, np.full(35, 0.01)][None]
+    assert (np.argsort(-promote_coherent_words(topic, COUNTS)[0])[:10] < 12).all()

@@ -1,0 +1,75 @@
+"""The installed package, the notebooks, and what each released format stored."""
+
+import os
+import shutil
+import subprocess
+import sys
+from math import log
+from pathlib import Path
+
+import pytest
+
+from advtopics import Index, load_topics, score_topics
+from advtopics.experiments.store import Store
+from advtopics.models.storage import restore_model
+
+STORED = Path(__file__).with_name("fixtures") / "format-1"
+
+
+@pytest.mark.parametrize("name", ["tomcat-plus", "tigan"])
+def test_a_format_1_model_opens(name):
+    topics = load_topics(STORED / name)
+    for text in ("orbit comet galaxy rocket planet", "violin melody chord concert piano"):
+        assert set(text.split()) <= set(topics.words(12)[topics.transform([text])["topic"][0]])
+    assert name != "tigan" or len(topics.sentences(0)[0].split()) >= 3
+
+
+def test_a_format_1_index_and_run_store_open():
+    assert score_topics(Index(STORED / "index"), ["orbits comet"], ["umass"]).scores["umass"] == pytest.approx(
+        log(4 / 9)
+    )
+    store = Store(STORED / "store")
+    assert store.result("0123456789abcdef") == {"topics": ["orbit comet"]}
+    assert restore_model(store.model_files("0123456789abcdef")).components_.shape == (4, 48)
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_it_runs_installed_outside_the_checkout(root, tmp_path, reviews, route):
+    def run(*command, **options):
+        return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+    source, pip = tmp_path / "source", [sys.executable, "-m", "pip"]
+    offline = ["--no-deps", "--no-build-isolation", "--no-index"]
+    shutil.copytree(root / "src", source / "src", ignore=shutil.ignore_patterns("*.egg-info", "__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(root / name, source)
+    if route == "wheel":
+        run(*pip, "wheel", *offline, "-w", tmp_path, source)
+        package = next(tmp_path.glob("*.whl"))
+    else:
+        for command in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=test", "-c", "user.email=t@example.org", "commit", "-m", "."],
+        ):
+            run("git", *command, cwd=source)
+        package = f"git+{source.as_uri()}"
+    run(*pip, "install", *offline, "--target", tmp_path / "site", package)
+    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    assert run(sys.executable, "-c", "import advtopics; print(advtopics.__file__)", **outside).startswith(str(tmp_path))
+    script = [sys.executable, tmp_path / "site" / "bin" / "advtopics"]
+    assert "orbit" in run(*script, "fit", reviews, "-o", "model", "-k", "4", "--model", "nmf", **outside)
+    run(*script, "report", "model", "-o", "page.html", **outside)
+
+
+@pytest.mark.parametrize("name", ["results.ipynb", "your_text.ipynb"])
+def test_a_notebook_is_stored_without_outputs_and_runs(root, tmp_path, name):
+    import nbformat
+    from nbclient import NotebookClient
+
+    notebook = nbformat.read(root / "notebooks" / name, as_version=4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    (tmp_path / "results").symlink_to(root / "results")
+    (tmp_path / "notebooks").mkdir()
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path / "notebooks"}}).execute()
+    assert any(cell.get("outputs") for cell in notebook.cells)

@@ -1,0 +1,96 @@
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from scipy import stats
+
+from advtopics.reporting.claims import FAILS, HOLDS, INCONCLUSIVE, NOT_RUN, overall, verdict
+from advtopics.reporting.differences import Difference, difference, topic_agreement
+from advtopics.reporting.published import published_scores
+from advtopics.reporting.report import LATEX_DOCUMENT, report_texts
+from advtopics.reporting.results import Results, select
+from advtopics.reporting.table import Cell, Table
+
+AWKWARD = Table(
+    "t", "A & B", "50% of #1", ["a_b", "[x]"], [["=1+1 | <b>$x$</b> \\end{table}", Cell(-0.25, 0.01, "3", 0.3)]]
+)
+
+
+@pytest.mark.parametrize("profile", ["demo", "cpu", "full"])
+def test_the_committed_report_is_a_fresh_render(root, profile):
+    folder = root / "reports" / profile
+    committed = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.suffix in (".md", ".csv", ".tex")}
+    fresh = report_texts(Results(profile, root / "results"))
+    assert {name: path.read_text("utf-8") for name, path in committed.items()} == fresh
+
+
+def test_published_values_agree_with_the_papers_own_summaries(root):
+    table = pd.read_csv(root / "results/published/tomcat_table4.csv")
+    by_k = table[["20", "30", "50", "75", "100"]]
+    for name, ours in {"min": by_k.min(axis=1), "mean": by_k.mean(axis=1), "max": by_k.max(axis=1)}.items():
+        assert ours.tolist() == pytest.approx(table[name].tolist(), abs=0.00051)
+    assert (table["max"] - table["min"]).tolist() == pytest.approx(table["range"].tolist())
+    scores = published_scores(root / "results/published")
+    assert len(scores) == 102 + 30 + 69 + 20
+    # What the two texts say of their tables.
+    unsupervised = scores[~scores["model"].isin(["slda", "scholar-labels", "stomcat"]) & (scores["study"] == "topics")]
+    assert set(unsupervised.loc[unsupervised.groupby(["corpus", "metric"])["value"].idxmax(), "model"]) == {"tomcat"}
+    voted = select(scores, metric="voted").pivot(index="corpus", columns="model", values="value")
+    rivals = ["mean-vectors-kmeans", "sent2vec-kmeans", "lda-kmeans", "nvdm", "prodlda", "lda-few", "tigan-no-clipping"]
+    assert (voted["tigan"] > voted[[*rivals, "tigan-no-autoencoder"]].max(axis=1)).all()
+
+
+def scores(**models):
+    rows = [(model, "c", k, value) for model, by_k in models.items() for k, seeds in by_k.items() for value in seeds]
+    return pd.DataFrame(rows, columns=["model", "corpus", "k", "value"])
+
+
+def test_intervals_agree_with_scipy():
+    paired = difference(scores(a={1: [5, 7], 2: [4], 3: [9]}, b={1: [3], 2: [3], 3: [4]}, c={1: [0]}), "a", ["b", "c"])
+    assert paired.mean - paired.margin == pytest.approx(stats.ttest_rel([6, 4, 9], [3, 3, 4]).confidence_interval().low)
+    seeds = difference(scores(a={1: [5, 7, 8]}, b={1: [3, 4]}), "a", ["b"])
+    assert seeds.mean - seeds.margin == pytest.approx(stats.ttest_ind([5, 7, 8], [3, 4]).confidence_interval().low)
+    assert difference(scores(a={1: [5]}, b={1: [3]}), "a", ["b"]) == (2, float("inf"))
+    assert difference(scores(a={1: [5]}), "a", ["b"]) is None
+
+
+def test_verdicts():
+    ahead = (0, float("inf"))
+    found = [
+        verdict(d, ahead)
+        for d in (Difference(2, 1), Difference(-2, 1), Difference(1, 2), Difference(9, ahead[1]), None)
+    ]
+    assert found == [HOLDS, FAILS, INCONCLUSIVE, INCONCLUSIVE, NOT_RUN]
+    assert [verdict(Difference(mean, 1), (-3, 3)) for mean in (0, 2.5, 5)] == [HOLDS, INCONCLUSIVE, FAILS]
+    assert [overall(v) for v in ([HOLDS, NOT_RUN], found, [HOLDS, INCONCLUSIVE], [NOT_RUN])] == [
+        HOLDS,
+        FAILS,
+        INCONCLUSIVE,
+        NOT_RUN,
+    ]
+    assert topic_agreement([["a b", "c d"], ["c d", "a x"]]) == 0.75
+
+
+def test_text_stays_text_in_every_form():
+    assert r"| =1+1 \| \<b\>\$x\$\</b\> \\end{table} | −0.250 ± 0.010 (3)<br>paper 0.300 |" in AWKWARD.markdown()
+    assert AWKWARD.csv().splitlines()[1] == "'=1+1 | <b>$x$</b> \\end{table},-0.25,0.01,3,0.3,"
+    assert r"\textbackslash{}end\{table\}" in AWKWARD.latex()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.parametrize("profile", ["demo", "cpu", "full"])
+def test_the_latex_compiles(root, tmp_path, profile):
+    shutil.copytree(root / "reports" / profile, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "awkward.tex").write_text(LATEX_DOCUMENT % AWKWARD.latex())
+    for name in ("tables.tex", "awkward.tex"):
+        run = subprocess.run(
+            ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", name], cwd=tmp_path, capture_output=True
+        )
+        assert run.returncode == 0, run.stdout[-1500:]
+
+
+def test_reporting_imports_no_torch():
+    script = "import sys, advtopics.reporting.report, advtopics.reporting.page; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

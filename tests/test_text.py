@@ -1,0 +1,76 @@
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from advtopics import BagOfWords, InputError, Tokeniser
+from advtopics.text.counts import count_words
+from advtopics.text.sentences import opening
+
+TEXTS = st.lists(st.text() | st.text("abcdeé ’-.1\n"), max_size=5)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The teams' batteries weren't charging in 2019!", "team battery charge"),
+        ("John’s mp3—player…", "john mp3 player"),
+        ("Zu\u0308rich ﬁnance Coca™ soft\u00adware", "zürich finance coca software"),
+        ("हिन्दी भाषा, 東京 Москва; العربية", "हिन्दी भाषा 東京 москва العربية"),
+        ("NA null nan", "na null nan"),
+    ],
+)
+def test_words(text, words):
+    assert Tokeniser().words(text) == words.split()
+
+
+def test_other_languages_and_extra_stop_words():
+    assert Tokeniser("de").words("Die Häuser und die Kinder") == ["haus", "kind"]
+    assert Tokeniser("none").words("the teams") == ["the", "teams"]
+    assert Tokeniser(extra_stop_words=["Teams, goal"]).words("team goals coach") == ["coach"]
+    with pytest.raises(InputError, match='no language "english"'):
+        Tokeniser("english")
+
+
+@given(TEXTS, st.booleans())
+def test_the_fast_path_counts_the_words_of_the_slow_one(texts, pretokenized):
+    tokeniser = Tokeniser(pretokenized=pretokenized)
+    tokens = tokeniser.encode(texts)
+    assert tokens.documents() == [tokeniser.words(text) for text in texts]
+    for row, text in zip(count_words(tokens).toarray(), texts, strict=True):
+        assert {word: n for word, n in zip(tokens.words, row, strict=True) if n} == Counter(tokeniser.words(text))
+
+
+@given(st.text() | st.sampled_from(["meetings", "founded", "lives", "leaves", "bases", "axes", "media", "data"]))
+def test_normalising_twice_changes_nothing(text):
+    words = Tokeniser().words(text)
+    assert Tokeniser().words(" ".join(words)) == words
+
+
+def test_the_vocabulary_is_the_words_in_most_documents():
+    bags = BagOfWords(2)
+    counts = bags.fit_transform(pd.Series(["pear pear pear fig", "fig plum", np.nan, "plums fig apple", "apple"]))
+    assert list(bags.get_feature_names_out()) == ["fig", "apple"]
+    assert counts.toarray().tolist() == [[1, 0], [1, 0], [0, 0], [1, 1], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        ("one text", "list or a column"),
+        (pd.DataFrame({"a": ["x"]}), "list or a column"),
+        (["fig", 3], "Document 2 is int"),
+    ]
+    + [(["the", "and"], "No word is in two"), (["x" * 10_000_001], "the limit is 10,000,000")],
+    ids=range(5),
+)
+def test_bad_documents_are_named(texts, message):
+    with pytest.raises(InputError, match=message):
+        BagOfWords().fit(texts)
+
+
+def test_an_opening_sentence_keeps_stop_words_and_passes_abbreviations():
+    assert opening("Acme Inc. is a firm in the U.S. north. It sells anvils.") == "acme inc is a firm in the u s north"
