@@ -67,7 +67,7 @@ def test_tigan_writes_sentences_of_the_topic(command, reviews):
         "--set",
         "hidden=32",
         "--set",
-        "noise_size=4",
+        "critic_hidden=16",
     )
     for number, topic in enumerate(command("topics", "m", "--top", 12).out.splitlines()):
         words = [w for w in command("generate", "m", "--topic", number).out.split() if w not in ("the", "and")]

@@ -77,7 +77,7 @@ def fit(jobs, store=None):
         ("profile", "gpu", 'profile: There is no profile "gpu"'),
         ("mirror", "nowhere", "mirror: .*nowhere is not a folder"),
         ("profiles.cpu.sweep", [1], "profiles.cpu.sweep.0"),
-        ("profiles.demo.settings.ToMCAT.batch_size", 1, "models.tomcat: batch_size=1"),
+        ("profiles.demo.settings.ToMCAT.word_cycle", -1, "models.tomcat: word_cycle=-1"),
         ("profiles.cpu.settings.Tomcat", {}, 'Did you mean "ToMCAT"|no estimator "Tomcat"'),
         ("models.tomcat.settings.step", 3, 'models.tomcat: .*no setting "step"'),
         ("models.tomcat.settings.learning_rate", -1, "learning_rate=-1"),

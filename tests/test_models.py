@@ -27,7 +27,7 @@ SUPERVISED = ["stomcat", "slda", "scholar-labels"]
 # What they need to settle on a corpus of 240 short documents.
 SETTLED = {"lda": {"alpha": 0.1}, "lda-kmeans": {"alpha": 0.1}, "bat": {"n_steps": 500}, "atm": {"n_steps": 300}}
 SETTLED |= {"sent2vec-kmeans": {"n_epochs": 200}, "scholar-labels": {"n_steps": 500}, "nvdm": {"learning_rate": 0.01}}
-SETTLED |= {"prodlda": {"n_steps": 600}, "tigan": {"n_steps": 300, "n_trials": 8}}
+SETTLED |= {"prodlda": {"n_steps": 600}, "tigan": {"n_trials": 5}}
 
 
 @cache

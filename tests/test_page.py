@@ -15,7 +15,8 @@ from advtopics import fit_topics
 MARKUP = "</script><img src=x onerror=\"document.title='changed'\"><b>bold</b>"
 PROBE = """<script>
 const ask = word => { box.value = word; box.dispatchEvent(new Event("input")); return found.innerText; };
-const seen = {absent: ask("<zebra>"), inflected: ask("Galaxies"), marked: document.querySelector("#map .match").textContent,
+const seen = {absent: ask("<zebra>"), inflected: ask("Galaxies"),
+  marked: document.querySelector("#map .match").textContent,
   circles: document.querySelectorAll("#map circle").length, curves: document.querySelectorAll("polyline").length,
   images: document.images.length, title: document.title, text: document.body.textContent,
   requests: performance.getEntriesByType("resource").length};

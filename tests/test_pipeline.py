@@ -59,13 +59,15 @@ def test_an_edit_refits_only_the_models_that_import_it(project, path, refitted):
 def test_a_killed_run_keeps_its_fits_and_ends_the_same(project):
     ledger = project.folder / "results" / "demo" / "fits" / "tomcat.jsonl"
     unbroken = ledger.read_text()
-    for folder in (".runstore/runs", "results/demo/fits"):
-        shutil.rmtree(project.folder / folder)
-    with project.start("dvc", "repro", "--force", "--single-item", "train@tomcat") as process:
-        next(line for line in process.stdout if line.startswith("Fitted"))
+    shutil.rmtree(project.folder / "results" / "demo" / "fits")
+    params, before = project.folder / "params.yaml", project.n_stored()
+    params.write_text(params.read_text().replace("refit: null", "refit: again"))
+    with project.start("dvc", "repro") as process:
+        next(line for line in process.stdout if line.startswith("Fitted tomcat"))
         os.killpg(process.pid, signal.SIGKILL)
-    assert project.n_stored() == 1
-    assert fits(project.run("dvc", "repro", "--no-run-cache")) == [("tomcat", 4)]
+    kept = project.n_stored() - before
+    refitted = fits(project.run("dvc", "repro"))
+    assert ("tomcat", 3) not in refitted and len(refitted) == len(EVERY_FIT) - kept > 0
     assert ledger.read_text() == unbroken
 
 

@@ -58,7 +58,7 @@ def test_it_runs_installed_outside_the_checkout(root, tmp_path, reviews, route):
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     assert run(sys.executable, "-c", "import advtopics; print(advtopics.__file__)", **outside).startswith(str(tmp_path))
     script = [sys.executable, tmp_path / "site" / "bin" / "advtopics"]
-    assert "orbit" in run(*script, "fit", reviews, "-o", "model", "-k", "4", "--model", "nmf", **outside)
+    assert "diversity 1.00" in run(*script, "fit", reviews, "-o", "model", "-k", "4", "--model", "nmf", **outside)
     run(*script, "report", "model", "-o", "page.html", **outside)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,11 +23,8 @@ from advtopics.text.sentences import opening
 from advtopics.text.vectorizer import BagOfWords, as_texts
 from advtopics.text.vectors import embed_sentences, train_word_vectors
 
-if TYPE_CHECKING:
-    from advtopics.models.writer import SentenceWriter
-
 DOCUMENTS_PER_TOPIC = 25  # when the number of topics is not given
-VECTOR_DOCUMENTS = 30_000
+SAMPLED_DOCUMENTS = 30_000  # for word vectors and the sentence writer
 MAX_LABELS = 1000
 
 
@@ -117,7 +114,7 @@ def _word_inputs(model: TopicModel, texts: list[str], bags: BagOfWords) -> dict[
     if "word_vectors" in model.extra_inputs():
         if model.verbose:
             say("Training word vectors ...")
-        rows = np.random.default_rng(0).permutation(len(texts))[:VECTOR_DOCUMENTS]
+        rows = np.random.default_rng(0).permutation(len(texts))[:SAMPLED_DOCUMENTS]
         inputs["word_vectors"] = train_word_vectors(bags.tokenise(texts[r] for r in rows).documents(), bags.vocabulary_)
     return inputs
 
@@ -136,12 +133,9 @@ def _checked_labels(labels: Iterable[Any] | None, n_documents: int, model: Topic
     return values if n_classes else None
 
 
-def _fit_writer(texts: list[str], bags: BagOfWords, seed: int, device: str, progress: bool) -> "SentenceWriter":
-    from advtopics.models.writer import MAX_SENTENCES, SentenceWriter
-
-    sentences = [opening(text) for text in texts[:: 1 + len(texts) // MAX_SENTENCES]]
-    n_steps = int(np.clip(len(sentences) // 10, 200, SentenceWriter.n_steps))
-    return SentenceWriter(n_steps).fit(sentences, bags.transform(sentences), seed, device, progress)
+def _fit_writer(model: Any, texts: list[str], bags: BagOfWords) -> Any:
+    sentences = [opening(text) for text in texts[:: 1 + len(texts) // SAMPLED_DOCUMENTS]]
+    return model.fit_writer(sentences, bags.transform(sentences), int(np.clip(len(sentences) // 10, 200, 1500)))
 
 
 def _describe(
@@ -204,8 +198,8 @@ def fit_topics(
         estimator.fit(counts, **inputs)
     about = {"model": model, "tokeniser": bags.tokeniser.settings(), "vocabulary": bags.vocabulary_}
     about |= _describe(estimator, documents, counts, embeddings, checked)
-    files = model_files(estimator.set_params(verbose=False))
+    files = {}
     if sentences and hasattr(estimator, "sample_bags"):
-        writer = _fit_writer(documents, bags, seed, device, progress)
+        writer = _fit_writer(estimator, documents, bags)
         about["writer"], files[WRITER_FILE] = {"hidden": writer.hidden, "words": writer.words}, pack(writer.weights)
-    return Topics(about, files)
+    return Topics(about, files | model_files(estimator.set_params(verbose=False)))

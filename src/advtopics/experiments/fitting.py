@@ -34,20 +34,12 @@ def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, ver
     result = {
         "topics": [" ".join(words) for words in model.top_words(dataset.vocabulary, TOP_WORDS[job.study])],
         "history": {name: values.tolist() for name, values in model.history_.items()},
-        "device": _device_name(model),
+        "device": model.device_name(),
         "versions": {name: metadata.version(name) for name in ("numpy", "scikit-learn", "torch")},
     } | _tables(model, dataset, inputs.get("embeddings"))
     if job.writer_steps:
-        result |= _sentences(job, model, dataset, inputs["sentences"], device, verbose)
+        result |= _sentences(job, model, dataset, inputs["sentences"])
     return Outcome(result, model_files(model))
-
-
-def _device_name(model: TopicModel) -> str:
-    if "device" not in model.get_params():
-        return "cpu"
-    from advtopics.models.engine import device_name
-
-    return device_name(model.get_params()["device"])
 
 
 def _tables(model: TopicModel, dataset: Dataset, embeddings: np.ndarray | None) -> dict[str, Any]:
@@ -63,12 +55,7 @@ def _tables(model: TopicModel, dataset: Dataset, embeddings: np.ndarray | None) 
     return tables
 
 
-def _sentences(
-    job: Job, model: Any, dataset: Dataset, sentences: list[str], device: str, verbose: bool
-) -> dict[str, Any]:
-    from advtopics.models.writer import SentenceWriter
-
-    assert job.writer_steps
+def _sentences(job: Job, model: Any, dataset: Dataset, sentences: list[str]) -> dict[str, Any]:
     bags = BagOfWords.fitted(dataset.vocabulary, job.tokeniser)
-    writer = SentenceWriter(job.writer_steps).fit(sentences, bags.transform(sentences), job.seed, device, verbose)
+    writer = model.fit_writer(sentences, bags.transform(sentences), job.writer_steps)
     return disentanglement(model, writer, bags, job.seed)

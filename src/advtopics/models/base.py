@@ -61,6 +61,10 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         """Names of the keyword arguments that ``fit`` takes: ``word_vectors``, ``embeddings`` or ``vocabulary``."""
         return ()
 
+    def device_name(self) -> str:
+        """What it trains on."""
+        return "cpu"
+
     def check_settings(self) -> None:
         for name, validator in _validators(type(self)).items():
             value = getattr(self, name)

@@ -32,11 +32,6 @@ def choose_device(name: str) -> torch.device:
     return device
 
 
-def device_name(name: str) -> str:
-    device = choose_device(name)
-    return torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
-
-
 @contextmanager
 def training_on(device: torch.device, largest_product: int = 0) -> Iterator[None]:
     """Give a fit its own CUDA stream. On a CPU, flush denormals, which make a step several times slower.

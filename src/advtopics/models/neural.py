@@ -53,6 +53,10 @@ class NeuralModel(TopicModel):
 
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder",)  # the rest are needed only for training
 
+    def device_name(self) -> str:
+        device = choose_device(self.device)
+        return torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
+
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         raise NotImplementedError
 

@@ -19,6 +19,7 @@ from advtopics.models.layers import BatchNorm, Linear, multiply, output_bias
 from advtopics.models.neural import CALIBRATION_ROWS, NeuralModel, Run
 from advtopics.models.optimiser import Adam, descend
 from advtopics.models.word_vectors import standardised, vectors_for
+from advtopics.models.writer import SentenceWriter
 from advtopics.text.vectors import DIMENSIONS
 from advtopics.text.weighting import document_frequency, presence, word_shares
 
@@ -116,6 +117,10 @@ class TIGAN(NeuralModel):
         """G(c, z): word probabilities for topic numbers (n,) and standard normal noise (n, noise_size)."""
         inputs = np.hstack([np.eye(self.n_topics)[topics], noise])
         return self._fitted_networks("generator")["generator"](torch.from_numpy(inputs)).sigmoid().numpy()
+
+    def fit_writer(self, sentences: list[str], bags: sparse.csr_array, n_steps: int) -> SentenceWriter:
+        """Train G' (section 4), which turns the bags of ``sample_bags`` into sentences."""
+        return SentenceWriter(n_steps).fit(sentences, bags, self.random_state or 0, self.device, self.verbose)
 
     def topic_of_bags(self, counts: sparse.csr_array) -> np.ndarray:
         """The code that Q reads from each bag of words, or -1 for an empty one."""

@@ -28,8 +28,8 @@ def coherence_by_k(results: Results, stem: Path) -> None:
     corpora, models = results.corpora("topics", "npmi"), results.models("topics", "npmi")
     corpora = [corpus for corpus in corpora if corpus not in results.grid["skipped"]] or corpora
     lines = {m: look(m) | {"linestyle": ":" if m in UNSUPERVISED_FORM else "-", "markersize": 3.5} for m in models}
-    with figure(stem, 9, 2.4 * len(corpora) + 0.7) as drawn:
-        for row, corpus in zip(drawn.subplots(len(corpora), 3, squeeze=False), corpora, strict=True):
+    with figure(stem, 9, 2.4 * max(1, len(corpora)) + 0.7) as drawn:
+        for row, corpus in zip(drawn.subplots(max(1, len(corpora)), 3, squeeze=False), corpora, strict=False):
             for axes, metric in zip(row, ("c_a", "c_p", "npmi"), strict=True):
                 scores = select(results.scores, study="topics", corpus=corpus, metric=metric, model=models)
                 for model, fits in scores.groupby("model"):

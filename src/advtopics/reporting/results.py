@@ -70,7 +70,7 @@ class Results:
     def corpora(self, study: str, metric: str) -> list[str]:
         """The paper's corpora for a measure, then any others of ours that have it. The demo has only its own."""
         paper = [] if self.profile == "demo" else list(select(self.published, study=study, metric=metric)["corpus"])
-        ours = [c for c in select(self.scores, study=study, metric=metric)["corpus"] if c not in names.CORPORA]
+        ours = list(select(self.scores, study=study, metric=metric)["corpus"])
         return list(dict.fromkeys(paper + ours))
 
     def models(self, study: str, metric: str) -> list[str]:
@@ -83,7 +83,8 @@ class Results:
         return [name for name in self.grid["models"] if name in ours]
 
     def title(self, corpus: str) -> str:
-        return names.CORPORA.get(corpus) or next(d["title"] for d in self.grid["datasets"] if d["corpus"] == corpus)
+        titles = {dataset["corpus"]: dataset["title"] for dataset in self.grid["datasets"]}
+        return names.CORPORA.get(corpus) or titles.get(corpus, corpus)
 
     def label(self, corpus: str, study: str) -> str:
         """A corpus's name, with its size if it is less than the paper's, and † if recipes were tuned on it."""
