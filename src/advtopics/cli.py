@@ -1,5 +1,8 @@
 """The ``advtopics`` command."""
 
+import io
+import sys
+
 import typer
 
 from advtopics.commands import coherence, jobs, models
@@ -20,6 +23,8 @@ app.add_typer(jobs.app, name="jobs")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # what `coherence` reads, whatever the locale
     with exit_on_error():
         app(prog_name="advtopics")
 

@@ -34,7 +34,8 @@ def read_text(path: Path, encoding: str) -> str:
             text = "\0"
     if "\0" in text:
         raise InputError(
-            f"{path} is not {encoding} text. Name its encoding with --encoding (Excel's are cp1252 and utf-16)."
+            f"{path} is not {encoding} text, or holds NUL characters. "
+            "Name its encoding with --encoding (Excel's are cp1252 and utf-16)."
         )
     return text
 
