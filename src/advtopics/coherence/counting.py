@@ -82,12 +82,14 @@ def _overlaps(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray, pairs: 
     counts = np.zeros(len(pairs), np.int64)
     for pair in range(len(pairs)):
         a, b = pairs[pair]
-        i, j, total = offsets[a], offsets[b], 0
-        while i < offsets[a + 1] and j < offsets[b + 1]:
-            total += max(0, min(ends[i], ends[j]) - max(starts[i], starts[j]))
-            a_ends_first = ends[i] <= ends[j]
-            i += a_ends_first
-            j += 1 - a_ends_first
+        # Unsigned, or numba would test every index for being negative, in a loop where each step waits for the last.
+        i, j, total = np.uint64(offsets[a]), np.uint64(offsets[b]), 0
+        last_i, last_j = np.uint64(offsets[a + 1]), np.uint64(offsets[b + 1])
+        while i < last_i and j < last_j:
+            end_i, end_j = ends[i], ends[j]
+            total += max(0, min(end_i, end_j) - max(starts[i], starts[j]))
+            i += np.uint64(end_i <= end_j)
+            j += np.uint64(end_j <= end_i)
         counts[pair] = total
     return counts
 

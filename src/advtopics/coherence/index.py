@@ -1,6 +1,9 @@
 """A finished index: its identity, and word and pair counts for any window."""
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,9 +73,10 @@ class Index:
         from advtopics.coherence.counting import count_shard
 
         totals = {w: Counts(np.zeros(len(words), np.int64), np.zeros(len(pairs), np.int64), 0) for w in windows}
-        for shard in self._shards():
-            postings = shard.postings(words)
-            for window, so_far in totals.items():
-                n_words, n_pairs, total = count_shard(postings, pairs, window.kind, window.size)
-                totals[window] = Counts(so_far.words + n_words, so_far.pairs + n_pairs, so_far.total + total)
+        with ThreadPoolExecutor(os.cpu_count()) as threads:  # the kernels release the interpreter's lock
+            for shard in self._shards():
+                count = partial(count_shard, shard.postings(words), pairs)
+                found = threads.map(count, *zip(*totals, strict=True))
+                for (window, so_far), (n_words, n_pairs, total) in zip(totals.items(), found, strict=True):
+                    totals[window] = Counts(so_far.words + n_words, so_far.pairs + n_pairs, so_far.total + total)
         return totals

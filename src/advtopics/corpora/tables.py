@@ -55,7 +55,7 @@ def _from_grid(path: Path, grid: list[list[str]], text_column: str | None) -> Ta
     sizes = [_filled(row) for row in grid[:SAMPLE_ROWS]]
     if not any(sizes):
         raise InputError(f"{path} is empty.")
-    named = [n for n, row in enumerate(grid[:SAMPLE_ROWS]) if text_column in (cell.strip() for cell in row)]
+    named = [n for n, row in enumerate(grid[:SAMPLE_ROWS]) if text_column in [cell.strip() for cell in row]]
     usual = Counter(size for size in sizes if size > 1).most_common(1)
     needed = usual[0][0] if usual else 1
     # An index column has no name, so a header may be one cell short.
@@ -74,7 +74,7 @@ def _is_indexed(row: list[str]) -> bool:
 
 
 def _split(text: str, delimiter: str, quoted: bool = True) -> Any:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
 
 

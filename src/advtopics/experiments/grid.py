@@ -31,5 +31,7 @@ def open_jobs(models: list[str], corpora: list[str]) -> list[Job]:
 
 def fill_ledger(jobs: list[Job], store: Store) -> None:
     grid, index = read_json(paths.GRID), open_index()
+    stale = [row for row in read_json(paths.KNOWN) if row["index"]["id"] != index.id]
+    record(score_runs([], stale, grid, index), grid)
     for job in run_jobs(jobs, store, lambda job: prepare(job, store)):
         record(score_runs([(job, store.result(job.key))], [], grid, index), grid)

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import torch
 from scipy import sparse
-from torch import Tensor, nn
+from torch import Tensor
 
 from advtopics.models.base import Count, Positive, estimator
 from advtopics.models.batching import Batch, Draws
 from advtopics.models.layers import output_bias
-from advtopics.models.neural import CALIBRATION_ROWS, BatchSize, NeuralModel, Run
+from advtopics.models.neural import CALIBRATION_ROWS, BatchSize, Networks, NeuralModel, Run
 from advtopics.text.weighting import inverse_document_frequency, normalised_tfidf, word_shares
 
 
@@ -30,7 +30,7 @@ class DirichletGAN(NeuralModel):
     def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
         return normalised_tfidf(counts, self.idf_)
 
-    def _start(self, networks: nn.ModuleDict, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
+    def _start(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
         if self.start_at_mean:
             output_bias(networks["generator"]).copy_(torch.from_numpy(np.log(word_shares(documents))))
 
@@ -44,13 +44,13 @@ class DirichletGAN(NeuralModel):
         with torch.no_grad():
             return topics, run.networks["generator"](topics)
 
-    def _calibrate(self, networks: nn.ModuleDict, sample: Batch, draws: Draws) -> None:
+    def _calibrate(self, networks: Networks, sample: Batch, draws: Draws) -> None:
         hidden = self._prior(draws, CALIBRATION_ROWS)
         for layer in list(networks["generator"].children())[:-2]:
             hidden = layer(hidden)
         if self.infers_topics:
             super()._calibrate(networks, sample, draws)
 
-    def _topics(self, networks: nn.ModuleDict) -> Tensor:
+    def _topics(self, networks: Networks) -> Tensor:
         """Topic k is G applied to the k-th one-hot vector."""
         return networks["generator"](torch.eye(self.n_topics))

@@ -34,7 +34,7 @@ def estimator(cls: type[Any]) -> Any:
 
 
 @cache
-def _validators(cls: type[Any]) -> dict[str, TypeAdapter[Any]]:
+def _validators(cls: Any) -> dict[str, TypeAdapter[Any]]:
     hints = get_type_hints(cls, include_extras=True)
     return {field.name: TypeAdapter(hints[field.name]) for field in fields(cls)}
 
@@ -66,7 +66,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return "cpu"
 
     def check_settings(self) -> None:
-        for name, validator in _validators(type(self)).items():
+        model_class: type = type(self)
+        for name, validator in _validators(model_class).items():
             value = getattr(self, name)
             try:
                 validator.validate_python(value.item() if isinstance(value, np.generic) else value, strict=True)

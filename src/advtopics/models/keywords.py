@@ -37,8 +37,8 @@ class KeywordEnrichment(TopicModel):
 
     def _seeds(self, vocabulary: list[str]) -> np.ndarray:
         seeds = np.array([np.isin(vocabulary, entry.lower().split()) for entry in self.seed_words or []], float)
-        for entry, found in zip(self.seed_words or [], seeds.any(axis=1), strict=True):
-            if not found:
+        for entry, found in zip(self.seed_words or [], seeds, strict=True):
+            if not found.any():
                 raise InputError(f'None of the seed words "{entry}" is in the vocabulary.')
         return seeds
 

@@ -59,7 +59,7 @@ class Linear(nn.Module):
         bound = (6 / (n_in + n_out)) ** 0.5 if xavier else n_in**-0.5
         self.weight = nn.Parameter(torch.empty(n_in, n_out).uniform_(-bound, bound, generator=init))
         shifts = torch.zeros(n_out) if xavier else torch.empty(n_out).uniform_(-bound, bound, generator=init)
-        self.bias = nn.Parameter(shifts) if bias else None
+        self.bias: Any = nn.Parameter(shifts) if bias else None
 
     def forward(self, batch: Batch) -> Tensor:
         if isinstance(batch, Tensor):
@@ -113,6 +113,4 @@ def perceptron(n_in: int, hidden: int, n_out: int, init: torch.Generator) -> nn.
 
 def output_bias(network: nn.Sequential) -> Tensor:
     """The bias of the last linear layer, for setting where a generator starts."""
-    bias = [layer for layer in network if isinstance(layer, Linear)][-1].bias
-    assert bias is not None
-    return bias.detach()
+    return [layer for layer in network if isinstance(layer, Linear)][-1].bias.detach()

@@ -19,11 +19,18 @@ BatchSize = Annotated[int, Field(ge=2)]
 Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")]
 
 
+class Networks(nn.ModuleDict):
+    """A model's networks by name, each of whatever type the model gave it."""
+
+    def __getitem__(self, name: str) -> Any:
+        return super().__getitem__(name)
+
+
 @dataclass
 class Run:
     """What a training step works on, all of it on the training device."""
 
-    networks: nn.ModuleDict
+    networks: Networks
     documents: Documents
     draws: Draws
     batch_size: int
@@ -64,29 +71,29 @@ class NeuralModel(TopicModel):
         """The representation of documents that the networks see."""
         return counts
 
-    def _start(self, networks: nn.ModuleDict, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
+    def _start(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
         """Set the first weights that depend on the data."""
 
     def _step(self, run: Run) -> Step:
         """Make the optimisers, and return a function that takes one training step and returns its losses."""
         raise NotImplementedError
 
-    def _topics(self, networks: nn.ModuleDict) -> Tensor:
+    def _topics(self, networks: Networks) -> Tensor:
         """Word weights of shape (topics, words)."""
         raise NotImplementedError
 
-    def _encode(self, networks: nn.ModuleDict, batch: Batch) -> Tensor:
+    def _encode(self, networks: Networks, batch: Batch) -> Tensor:
         """Topic proportions of a batch."""
         return networks["encoder"](batch)
 
-    def _calibrate(self, networks: nn.ModuleDict, sample: Batch, draws: Draws) -> None:
+    def _calibrate(self, networks: Networks, sample: Batch, draws: Draws) -> None:
         """Pass each kept network the inputs whose statistics its BatchNorm should keep."""
         self._encode(networks, sample)
 
     def _begin(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> Run:
         device = choose_device(self.device)
         documents = self._weigh(counts)
-        networks = nn.ModuleDict(self._networks(torch.Generator().manual_seed(seed)))
+        networks = Networks(self._networks(torch.Generator().manual_seed(seed)))
         self._start(networks, documents, seed, **inputs)
         on_device = None if labels is None else torch.tensor(labels, device=device)
         return Run(networks.to(device), place(documents, device), Draws(seed + 1, device), self.batch_size, on_device)
@@ -110,11 +117,11 @@ class NeuralModel(TopicModel):
         self.weights_ = {name: state[name].numpy() for name in state if name.partition(".")[0] in self.kept_networks}
         self.components_ = self._topics(networks).numpy().astype(float)
 
-    def _fitted_networks(self, *names: str) -> nn.ModuleDict:
+    def _fitted_networks(self, *names: str) -> Networks:
         """Networks with the learned weights, in double precision so that no result depends on its batch."""
         with torch.device("meta"):  # shapes only
             built = self._networks(torch.Generator())
-        networks = nn.ModuleDict({name: built[name] for name in names})
+        networks = Networks({name: built[name] for name in names})
         state = {name: torch.tensor(self.weights_[name], dtype=torch.float64) for name in networks.state_dict()}
         networks.load_state_dict(state, assign=True)
         return networks.eval().requires_grad_(False)
@@ -128,7 +135,7 @@ class Classifying(NeuralModel):
 
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder", "classifier")
 
-    def _calibrate(self, networks: nn.ModuleDict, sample: Batch, draws: Draws) -> None:
+    def _calibrate(self, networks: Networks, sample: Batch, draws: Draws) -> None:
         super()._calibrate(networks, sample, draws)
         networks["classifier"](self._encode(networks, sample))
 

@@ -11,7 +11,7 @@ from advtopics.models.base import Count, Positive, estimator
 from advtopics.models.batching import entries
 from advtopics.models.engine import Losses, Step
 from advtopics.models.layers import Linear
-from advtopics.models.neural import Run
+from advtopics.models.neural import Networks, Run
 from advtopics.models.optimiser import Adam
 from advtopics.models.variational import GaussianEncoder, TopicVAE, negative_log_likelihood
 from advtopics.text.weighting import word_shares
@@ -34,7 +34,7 @@ class NVDM(TopicVAE):
             "decoder": Linear(self.n_topics, self.n_features_in_, init, xavier=True),
         }
 
-    def _start(self, networks: nn.ModuleDict, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
+    def _start(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
         networks["decoder"].bias.detach().copy_(torch.from_numpy(np.log(word_shares(documents))))
 
     def _step(self, run: Run) -> Step:

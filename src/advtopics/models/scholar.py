@@ -12,7 +12,7 @@ from advtopics.models.base import Count, Positive, Share, Supervised, estimator
 from advtopics.models.batching import entries
 from advtopics.models.engine import Losses, Step
 from advtopics.models.layers import Linear
-from advtopics.models.neural import Classifying, Run
+from advtopics.models.neural import Classifying, Networks, Run
 from advtopics.models.optimiser import Adam
 from advtopics.models.variational import BETAS, GaussianEncoder, ProductNorm, TopicVAE, negative_log_likelihood
 from advtopics.text.weighting import word_shares
@@ -36,7 +36,7 @@ class Scholar(TopicVAE):
             "word_norm": ProductNorm(self.n_features_in_),
         }
 
-    def _start(self, networks: nn.ModuleDict, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
+    def _start(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
         networks["decoder"].bias.requires_grad_(False).copy_(torch.from_numpy(np.log(word_shares(documents))))
 
     def _with_labels(self, run: Run, rows: Tensor, embedded: Tensor) -> Tensor:

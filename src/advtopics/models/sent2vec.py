@@ -52,7 +52,7 @@ def _epoch(
                     continue
                 for i in range(size):
                     score += context[i] * output[i]
-                step = np.float32(rates[turn] * ((sample == 0) - 1 / (1 + np.exp(-min(max(score, -8), 8)))))
+                step = np.float32(rates[turn] * ((sample == 0) - 1 / (1 + np.exp(-min(max(float(score), -8.0), 8.0)))))
                 for i in range(size):
                     gradient[i] += step * output[i]
                     output[i] += step * context[i]

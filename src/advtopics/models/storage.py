@@ -18,7 +18,7 @@ def _plain(value: Any) -> Any:
 def model_files(model: TopicModel) -> dict[str, bytes]:
     """File names and contents. Numeric arrays are stored as ``attribute`` or ``attribute/key``, the rest as JSON."""
     learned: dict[str, Any] = {}
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, value in vars(model).items():
         if not name.endswith("_"):
             continue
@@ -43,5 +43,6 @@ def restore_model(files: dict[str, bytes]) -> TopicModel:
             learned[name] = {key: arrays[f"{name}/{key}"] for key in entry["keys"]}
         else:
             learned[name] = np.array(entry["strings"], dtype=object) if "strings" in entry else entry["value"]
-    vars(model).update(learned)
+    for name, value in learned.items():
+        setattr(model, name, value)
     return model

@@ -16,7 +16,7 @@ from advtopics.models.batching import Batch, Draws, entries, stored_values
 from advtopics.models.critics import PenalisedCritic
 from advtopics.models.engine import History, Losses, Step, train
 from advtopics.models.layers import BatchNorm, Linear, multiply, output_bias
-from advtopics.models.neural import CALIBRATION_ROWS, NeuralModel, Run
+from advtopics.models.neural import CALIBRATION_ROWS, Networks, NeuralModel, Run
 from advtopics.models.optimiser import Adam, descend
 from advtopics.models.word_vectors import standardised, vectors_for
 from advtopics.models.writer import SentenceWriter
@@ -177,7 +177,7 @@ class TIGAN(NeuralModel):
     def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
         return presence(counts)
 
-    def _start(self, networks: nn.ModuleDict, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
+    def _start(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
         occurs = (document_frequency(documents) + 1) / (documents.shape[0] + 2)
         output_bias(networks["generator"]).copy_(torch.from_numpy(np.log(occurs / (1 - occurs))))
         networks["generator"][0].weight.detach()[: self.n_topics] *= FIRST_CODE_GAIN  # or 200 noises drown it
@@ -195,16 +195,16 @@ class TIGAN(NeuralModel):
     def _step(self, run: Run) -> Step:
         return Training(self, run).step
 
-    def _encode(self, networks: nn.ModuleDict, batch: Batch) -> Tensor:
+    def _encode(self, networks: Networks, batch: Batch) -> Tensor:
         return networks["encoder"](batch).softmax(dim=1)
 
-    def _calibrate(self, networks: nn.ModuleDict, sample: Batch, draws: Draws) -> None:
+    def _calibrate(self, networks: Networks, sample: Batch, draws: Draws) -> None:
         codes = draws.one_hot(self._code_shares(draws.device), CALIBRATION_ROWS // 4)
         hidden = torch.cat([codes, draws.normal(len(codes), self.noise_size)], dim=1)
         for layer in list(networks["generator"].children())[:-1]:
             hidden = layer(hidden)
 
-    def _topics(self, networks: nn.ModuleDict) -> Tensor:
+    def _topics(self, networks: Networks) -> Tensor:
         return networks["encoder"].word_scores().T
 
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from advtopics.models.base import Count, Positive, estimator
 from advtopics.models.batching import Batch, Draws, stored_values
 from advtopics.models.layers import BatchNorm, Linear
-from advtopics.models.neural import BatchSize, NeuralModel
+from advtopics.models.neural import BatchSize, Networks, NeuralModel
 
 EPSILON = 1e-3
 BETAS = (0.99, 0.999)  # ProdLDA's high momentum, which keeps its topics from collapsing
@@ -93,5 +93,5 @@ class TopicVAE(NeuralModel):
         """The variance of the logistic normal that approximates Dirichlet(alpha)."""
         return (1 - 1 / self.n_topics) / alpha
 
-    def _topics(self, networks: nn.ModuleDict) -> Tensor:
+    def _topics(self, networks: Networks) -> Tensor:
         return networks["decoder"].weight.detach()

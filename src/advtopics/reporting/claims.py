@@ -9,7 +9,7 @@ import pandas as pd
 from advtopics.reporting import names
 from advtopics.reporting.differences import Difference, difference, steadiness, topic_agreement
 from advtopics.reporting.results import COLUMNS, Results, select
-from advtopics.reporting.table import Cell, Table, number
+from advtopics.reporting.table import Table, number
 
 HOLDS, FAILS, INCONCLUSIVE, NOT_RUN = "holds", "does not hold", "inconclusive", "not run"
 COHERENCE = ("c_a", "c_p", "npmi")
@@ -111,8 +111,8 @@ def _text(found: Difference | None, metric: str, interval: bool = True) -> str:
 
 def claim_tables(results: Results) -> tuple[Table, Table]:
     """The verdicts, and every comparison behind them."""
-    summary: list[list[Cell | str]] = []
-    details: list[list[Cell | str]] = []
+    summary: list[list[str]] = []
+    details: list[list[str]] = []
     for n, claim in enumerate(CLAIMS, 1):
         scores = _agreement(results) if claim.metrics == ("agreement",) else results.scores
         like = {"steadiness": "accuracy", "agreement": "voted"}.get(claim.metrics[-1], claim.metrics[-1])

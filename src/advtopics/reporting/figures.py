@@ -1,6 +1,7 @@
 """The figures: coherence against K (ToMCAT's Figure 2), and clustering accuracy beside the paper's."""
 
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -27,7 +28,9 @@ def _say_absent(axes: Axes, reason: str) -> None:
 def coherence_by_k(results: Results, stem: Path) -> None:
     corpora, models = results.corpora("topics", "npmi"), results.models("topics", "npmi")
     corpora = [corpus for corpus in corpora if corpus not in results.grid["skipped"]] or corpora
-    lines = {m: look(m) | {"linestyle": ":" if m in UNSUPERVISED_FORM else "-", "markersize": 3.5} for m in models}
+    lines: dict[str, Any] = {
+        m: look(m) | {"linestyle": ":" if m in UNSUPERVISED_FORM else "-", "markersize": 3.5} for m in models
+    }
     with figure(stem, 9, 2.4 * max(1, len(corpora)) + 0.7) as drawn:
         for row, corpus in zip(drawn.subplots(max(1, len(corpora)), 3, squeeze=False), corpora, strict=False):
             for axes, metric in zip(row, ("c_a", "c_p", "npmi"), strict=True):

@@ -128,20 +128,21 @@ def cluster_coherence(results: Results) -> Table:
     caption = "gensim's C_v of the top ten words on Wikipedia, times 100, then their diversity. Gigaword has K = 10."
     arguments = "tigan_table2", "TIGAN Table 2: coherence", caption
     table, diversity = (_by_corpus(results, *arguments, metric, "gensim_c_v") for metric in ("gensim_c_v", "diversity"))
-    for row, shares in zip(table.rows, diversity.rows, strict=True):
-        for n, (cell, share) in enumerate(zip(row, shares, strict=True)):
-            if isinstance(cell, Cell) and isinstance(share, Cell) and share.value is not None:
-                row[n] = replace(cell, note=", ".join(filter(None, [f"{share.value:.0f}% distinct", cell.note])))
-    return table
+
+    def noted(cell: Cell | str, share: Cell | str) -> Cell | str:
+        if isinstance(cell, str) or isinstance(share, str) or share.value is None:
+            return cell
+        return replace(cell, note=", ".join(filter(None, [f"{share.value:.0f}% distinct", cell.note])))
+
+    return replace(table, rows=[list(map(noted, *rows)) for rows in zip(table.rows, diversity.rows, strict=True)])
 
 
 def disentanglement(results: Results) -> Table:
     measured = select(results.scores, metric="code_recovered")[["corpus", "model", "k"]].drop_duplicates()
-    rows: list[Row] = [
-        [results.label(corpus, "clusters"), names.model(model), Cell(1 / k)]
-        + [results.cell("clusters", corpus, model, metric) for metric in SENTENCE_MEASURES]
-        for corpus, model, k in measured.itertuples(index=False)
-    ]
+    rows: list[Row] = []
+    for corpus, model, k in measured.itertuples(index=False):
+        cells = (results.cell("clusters", corpus, model, metric) for metric in SENTENCE_MEASURES)
+        rows.append([results.label(corpus, "clusters"), names.model(model), Cell(1 / k), *cells])
     caption = (
         "A sentence is written for each topic and each of 30 noises. Overlap is the Jaccard index of two sentences' "
         "vocabulary words. Disentangled means that the code is recovered and sentences of one noise barely overlap."

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import seaborn
@@ -32,7 +33,7 @@ UNSUPERVISED_FORM = {"stomcat": "tomcat", "slda": "lda", "scholar-labels": "scho
 MARKERS = "osD^vP<X>"
 
 
-def look(model: str) -> dict[str, str]:
+def look(model: str) -> dict[str, Any]:
     name = UNSUPERVISED_FORM.get(model, model)
     number = list(COLOURS).index(name) if name in COLOURS else zlib.crc32(name.encode())
     return {"color": list(COLOURS.values())[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}

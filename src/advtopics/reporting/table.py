@@ -1,5 +1,6 @@
 """A table, and its forms in Markdown, LaTeX and CSV."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,12 +43,11 @@ class Table:
     title: str
     caption: str
     header: list[str]
-    rows: list[list[Cell | str]]
+    rows: Sequence[Sequence[Cell | str]]
 
     def _lines(self) -> list[list[list[str]]]:
-        return [
-            [cell.lines() if isinstance(cell, Cell) else [cell] for cell in row] for row in [self.header, *self.rows]
-        ]
+        rows: list[Sequence[Cell | str]] = [self.header, *self.rows]
+        return [[cell.lines() if isinstance(cell, Cell) else [cell] for cell in row] for row in rows]
 
     def markdown(self) -> str:
         header, *rows = (["<br>".join(map(escaping.markdown, cell)) for cell in row] for row in self._lines())

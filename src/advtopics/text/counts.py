@@ -27,7 +27,7 @@ def _index_type(size: int) -> type:
 def choose_vocabulary(counts: sparse.csr_array, words: Sequence[str], size: int, min_documents: int = 2) -> list[str]:
     """The ``size`` words found in most documents, commonest first; ties go alphabetically."""
     frequency = document_frequency(counts)
-    ranked = sorted((-int(frequency[j]), words[j]) for j in np.flatnonzero(frequency >= min_documents))
+    ranked = sorted((-int(frequency[j]), words[j]) for j in np.flatnonzero(frequency >= min_documents).tolist())
     return [word for _, word in ranked[:size]]
 
 
