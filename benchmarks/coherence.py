@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -59,11 +60,9 @@ def timed_build(paths):
         start, peak = time.perf_counter(), 0
         process = psutil.Popen([sys.executable, "-m", "advtopics.cli", "index", *paths, "-o", folder])
         while process.poll() is None:
-            try:
+            with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
                 peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-            except psutil.NoSuchProcess:
-                continue
-            time.sleep(0.1)
+                process.wait(0.4)  # looking more often would take time from the build
         elapsed, size = time.perf_counter() - start, sum(path.stat().st_size for path in Path(folder).iterdir())
         n_tokens = json.loads(Path(folder, "index.json").read_text())["n_tokens"]
     return [f"{n_tokens:,}", elapsed, f"{peak / 1e9:.2f}", f"{size / n_tokens:.1f}"]

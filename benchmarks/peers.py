@@ -15,13 +15,13 @@ from threadpoolctl import threadpool_limits
 
 from advtopics import LDA, BagOfWords, Index, ProdLDA, score_topics
 from advtopics.corpora.readers import read_newsgroups
-from advtopics.text.tokeniser import lemma
+from advtopics.text.tokeniser import analyser
 
 EPOCHS, BATCH, K, SWEEPS = 50, 200, 20, 100
 
 
 def prepare(texts):
-    lemma.cache_clear()
+    analyser.cache_clear()
     BagOfWords(2000).fit_transform(texts)
 
 

@@ -24,7 +24,7 @@ from advtopics.files import (
 from advtopics.progress import track
 from advtopics.text.tokeniser import Tokeniser
 
-SHARD_CHARACTERS = 16_000_000
+SHARD_CHARACTERS = 22_000_000
 MAX_WORKERS = 4  # one reader cannot feed more, and each costs about 300 MB
 LOCK_FILE = ".lock"
 

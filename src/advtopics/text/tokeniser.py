@@ -85,7 +85,6 @@ def _lemmatiser() -> Any:
     return Lemmatizer(cache_max_size=0)
 
 
-@lru_cache(maxsize=1 << 19)
 def lemma(word: str, language: str) -> str:
     """The lemma, followed until it is its own lemma, so that normalising twice changes nothing."""
     chain = [word]
@@ -142,22 +141,29 @@ class Tokeniser:
     def _chunks(self, text: str) -> list[bytes]:
         return text.encode("utf-8", "replace").translate(None if self.pretokenized else ASCII_FOLD).split()
 
-    def _chunk_words(self, chunk: bytes) -> list[str]:
+    def _chunk_words(self, chunk: bytes) -> tuple[str, ...]:
         if self.pretokenized:
-            return [chunk.decode()]
+            return (chunk.decode(),)
         stop_words = self._stop_words
         words = (self._lemma(form) for form in split_forms(chunk.decode()) if form not in stop_words and _is_word(form))
-        return [word for word in words if word not in stop_words and _is_word(word)]
+        return tuple(word for word in words if word not in stop_words and _is_word(word))
 
     def words(self, text: str) -> list[str]:
-        return [word for chunk in self._chunks(text) for word in self._chunk_words(chunk)]
+        return [word for words in map(analyser(self), self._chunks(text)) for word in words]
 
     def encode(self, texts: Iterable[str]) -> Tokens:
         """Tokenise many texts. Each distinct chunk is analysed once, and after that costs one look-up."""
         numbers: Memo = Memo(lambda word: len(numbers).to_bytes(4, "little"))
-        packed = Memo(lambda chunk: b"".join(map(numbers.__getitem__, self._chunk_words(chunk)))).__getitem__
+        analyse, number = analyser(self), numbers.__getitem__
+        packed = Memo(lambda chunk: b"".join(map(number, analyse(chunk)))).__getitem__
         ids, starts = bytearray(), [0]
         for text in texts:
             ids += b"".join(map(packed, self._chunks(text)))
             starts.append(len(ids) // 4)
         return Tokens(list(numbers), np.frombuffer(ids, dtype="<i4"), np.array(starts, dtype=np.int64))
+
+
+@lru_cache(maxsize=2)
+def analyser(tokeniser: Tokeniser) -> Callable[[bytes], tuple[str, ...]]:
+    """A chunk's words, remembered across calls and across equal tokenisers, within bounded memory."""
+    return lru_cache(maxsize=1 << 19)(tokeniser._chunk_words)
