@@ -85,6 +85,7 @@ stages:
     - k
     - profile
     - refit
+    - compare
     - profiles
     - corpora
     - models

@@ -8,6 +8,12 @@ profile: demo
 mirror: null
 # Any label here refits everything, ignoring the ledger and all fits stored under another label.
 refit: null
+# The models whose scores `dvc metrics show`, `dvc exp diff` and `make compare` list.
+compare:
+- tomcat
+- stomcat
+- tigan
+- lda
 
 profiles:
   demo:
@@ -169,7 +175,7 @@ corpora:
 
 # A model runs on each corpus that shares a study with it, unless `corpora` or `profiles` narrows that.
 # `estimator` is module.Class under src/advtopics/models, and `settings` are that class's arguments.
-# `headline` models run first, get the further seeds and appear in `dvc metrics show`.
+# `headline` models run first, and get the further seeds.
 models:
   tomcat:
     estimator: tomcat.ToMCAT

@@ -26,6 +26,7 @@ def small_params():
     tomcat = {"estimator": "tomcat.ToMCAT", "settings": {"n_steps": 60, "batch_size": 16, "hidden": 8}}
     models = {"tomcat": tomcat, "nmf": {"estimator": "nmf.NMF"}}
     return {"k": 4, "profile": "demo", "mirror": "../mirror", "refit": None, "profiles": {"demo": profile}} | {
+        "compare": list(models),
         "corpora": {"stackoverflow": corpus},
         "models": {name: model | {"studies": ["topics"], "headline": True} for name, model in models.items()},
     }

@@ -118,6 +118,11 @@ def test_tomcats_vocabulary_comes_from_the_training_split(tmp_path):
     assert Dataset.load(tmp_path).describe()["id"] == about["id"]
 
 
+@pytest.mark.parametrize(("cap", "capped"), [(4, True), (5, False)])
+def test_a_corpus_is_capped_only_if_the_cap_drops_something(cap, capped):
+    assert prepare_text(SPLIT, Manifest("x", ""), Preparation("clusters", Tokeniser(), cap))[1]["capped"] == capped
+
+
 def test_tigan_keeps_every_document_and_word_form():
     dataset, about = prepare_text(SPLIT, Manifest("x", ""), CLUSTERS)
     assert dataset.vocabulary == ["rain", "goals", "secret"] and (about["n_train"], about["n_test"]) == (5, 0)

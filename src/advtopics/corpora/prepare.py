@@ -116,8 +116,9 @@ def _finish(every_word: Dataset, size: int, manifest: Manifest, how: Preparation
     texts = None if every_word.texts is None else [every_word.texts[row] for row in kept]
     dataset = Dataset(counts[kept], vocabulary, every_word.labels[kept], every_word.held_out[kept], texts)
     largest_split = max(training.shape[0], int(every_word.held_out.sum()))
+    fewer_documents = largest_split == how.max_documents and size > counts.shape[0]
     return dataset, dataset.describe() | {
         "upstream": manifest.size in (None, size),
-        "capped": largest_split == how.max_documents or len(vocabulary) == how.max_vocabulary != wanted,
+        "capped": fewer_documents or len(vocabulary) == how.max_vocabulary != wanted,
         "tokeniser": how.tokeniser.settings(),
     }

@@ -10,15 +10,15 @@ from advtopics.experiments.job import Job
 from advtopics.experiments.ledger import Ledger, Row
 from advtopics.files import write_json
 
-# What `dvc exp show` lists for each headline model. No name holds k, so experiments line up.
+# What `dvc exp show` lists for each compared model. No name holds k, so experiments line up.
 METRICS = ("npmi", "diversity", "voted", "accuracy")
 
 
 def metrics(rows: list[Row], grid: dict[str, Any]) -> dict[str, Any]:
-    """Means at ``k``, over the corpora and seeds of the first study in which each headline model has that k."""
+    """Means at ``k``, over the corpora and seeds of the first study in which each compared model has that k."""
     values: dict[str, dict[str, float]] = defaultdict(dict)
-    for name, model in grid["models"].items():
-        at_k = [row for row in rows if model["headline"] and row["model"] == name and row["k"] == grid["k"]]
+    for name in grid["compare"]:
+        at_k = [row for row in rows if row["model"] == name and row["k"] == grid["k"]]
         chosen = [row for row in at_k if row["study"] == "topics"] or at_k
         for metric in METRICS:
             if scores := [row["scores"][metric] for row in chosen if metric in row["scores"]]:

@@ -63,6 +63,7 @@ class Params(Section):
     profile: str
     mirror: str | None
     refit: str | int | bool | None
+    compare: list[str]
     profiles: dict[Name, Profile]
     corpora: dict[Name, Corpus]
     models: dict[Name, Model]
@@ -90,6 +91,7 @@ def _check_names(params: Params) -> None:
                 raise InputError(f"params.yaml: {key}: {unknown(kind, name, known)}")
 
     require("profile", "profile", [params.profile], params.profiles)
+    require("compare", "model", params.compare, params.models)
     for name, corpus in params.corpora.items():
         require(f"corpora.{name}.profiles", "profile", corpus.profiles, params.profiles)
         if name in ("wikipedia", *manifests()) and not corpus.source.endswith("manifest.yaml"):

@@ -138,7 +138,6 @@ def _grid(params: Params, datasets: list[dict[str, Any]], jobs: dict[str, list[J
         name: {
             "recipe": recipe(estimator_class(model.estimator)),
             "supervised": estimator_class(model.estimator).supervised,
-            "headline": model.headline,
             "settings": model_settings(params, name, params.profile),
             "cells": {
                 f"{dataset['corpus']}/{dataset['study']}": topic_numbers(params, name, dataset)
@@ -154,6 +153,7 @@ def _grid(params: Params, datasets: list[dict[str, Any]], jobs: dict[str, list[J
         "profile": params.profile,
         "trusts_ledger": params.trusts_ledger,
         "k": params.k,
+        "compare": params.compare,
         "sweep": params.active.sweep,
         "datasets": datasets,
         "skipped": skipped,
