@@ -55,7 +55,7 @@ def main(*files):
             rows.append([f"fit: {n:,} documents", *measured(*command, "fit", source, "-o", model)])
             rows.append([f"transform: {n:,}", *measured(*command, "transform", model, source, "-o", f"{model}.csv")])
         rows += [[f"fit: {Path(file).name}", *measured(*command, "fit", file, "-o", model)] for file in files]
-    print_table(["", "Seconds", "Peak GB"], [*rows, ["--help", *measured(*command, "--help")]])
+    print_table(["", "Seconds", "Peak GB"], [*rows, ["--help", measured(*command, "--help")[0], ""]])
     transform_rates()
 
 
