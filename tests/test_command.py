@@ -53,22 +53,7 @@ def test_a_supervised_model_learns_from_the_labelled_rows(command, tmp_path):
 
 
 def test_tigan_writes_sentences_of_the_topic(command, reviews):
-    command(
-        "fit",
-        reviews,
-        "-o",
-        "m",
-        "--model",
-        "tigan",
-        "-k",
-        4,
-        "--set",
-        "n_steps=250",
-        "--set",
-        "hidden=32",
-        "--set",
-        "critic_hidden=16",
-    )
+    command("fit", reviews, "-o", "m", "--model", "tigan", "-k", 4, "--set", "n_steps=400", "--set", "n_trials=3")
     for number, topic in enumerate(command("topics", "m", "--top", 12).out.splitlines()):
         words = [w for w in command("generate", "m", "--topic", number).out.split() if w not in ("the", "and")]
         assert np.isin(words, topic.split()).mean() > 0.7
