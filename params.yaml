@@ -339,16 +339,22 @@ models:
     settings:
       noise_size: 50
   tomcat-plus-start:
-    estimator: tomcat_plus.CoherentNMF
+    estimator: graph_topics.GraphTopics
     studies: *topics
     headline: true
     sweep: *short_sweep
   tomcat-plus-plain-words:
     estimator: tomcat_plus.ToMCATPlus
     studies: *topics
+    headline: true
     sweep: *short_sweep
     settings:
       coherent_words: false
+  nmf-coherent-words:
+    estimator: coherent_nmf.CoherentNMF
+    studies: *topics
+    headline: true
+    sweep: *short_sweep
   tigan-plus-start:
     estimator: neighbours.NeighbourClusters
     studies: *clusters

@@ -7,17 +7,15 @@ from scipy import sparse, special
 from sklearn.cluster import KMeans
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import safe_sparse_dot
 
 from advtopics.models.base import Count, TopicModel, estimator
 from advtopics.text.weighting import presence, word_shares
 
 
-def distinctive_words(counts: sparse.csr_array, assigned: np.ndarray, n_topics: int) -> np.ndarray:
-    """Topic words for hard clusters: each word's contribution to its cluster's divergence from the corpus."""
-    members = sparse.csr_array(
-        (np.ones(len(assigned), np.float32), (assigned, np.arange(len(assigned)))), shape=(n_topics, len(assigned))
-    )
-    within = normalize((members @ presence(counts)).toarray().astype(float), "l1")
+def distinctive_words(counts: sparse.csr_array, shares: np.ndarray | sparse.csr_array) -> np.ndarray:
+    """Topic words from the documents' shares of clusters: each word's part in its cluster's divergence from all."""
+    within = normalize(safe_sparse_dot(shares.T, presence(counts), dense_output=True).astype(float), "l1")
     return np.maximum(special.rel_entr(within, word_shares(presence(counts))), 0)
 
 
@@ -46,7 +44,8 @@ class VectorClusters(TopicModel):
         clusters = KMeans(self.n_topics, n_init=self.n_restarts, random_state=seed).fit(self._points(vectors))
         self.centroids_ = clusters.cluster_centers_.astype(float)
         self.spread_ = max(float(clusters.inertia_) / len(vectors), 1e-12)
-        self.components_ = distinctive_words(counts, clusters.labels_, self.n_topics)
+        members = sparse.eye_array(self.n_topics, dtype=np.float32, format="csr")[clusters.labels_]
+        self.components_ = distinctive_words(counts, members)
 
     def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
         """A soft form of the nearest centroid, so that documents can be ranked within a cluster."""

@@ -13,7 +13,7 @@ DEFAULT_MODEL = "tomcat-plus"
 ESTIMATORS = {
     "tomcat-plus": "tomcat_plus.ToMCATPlus",
     "tigan-plus": "tigan_plus.TIGANPlus",
-    "tomcat-plus-start": "tomcat_plus.CoherentNMF",
+    "tomcat-plus-start": "graph_topics.GraphTopics",
     "tigan-plus-start": "neighbours.NeighbourClusters",
     "tomcat": "tomcat.ToMCAT",
     "stomcat": "stomcat.SToMCAT",
@@ -21,6 +21,7 @@ ESTIMATORS = {
     "lda": "lda.LDA",
     "slda": "slda.SLDA",
     "nmf": "nmf.NMF",
+    "nmf-coherent-words": "coherent_nmf.CoherentNMF",
     "nvdm": "nvdm.NVDM",
     "prodlda": "prodlda.ProdLDA",
     "scholar": "scholar.Scholar",

@@ -1,50 +1,27 @@
-"""Our extension of ToMCAT: G and E start from NMF, and topic words are chosen for coherence in the training corpus."""
+"""Our extension of ToMCAT: G and E start from clusters of neighbouring documents, and topic words are chosen."""
 
 from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 from torch import Tensor
 
 from advtopics.models import tomcat
 from advtopics.models.base import Count, Positive, Weight, estimator
 from advtopics.models.batching import entries
-from advtopics.models.coherent_words import promote_coherent_words
 from advtopics.models.engine import Losses, Step, train
-from advtopics.models.graph import centred, neighbour_graph, sample_rows
+from advtopics.models.graph_topics import GraphTopics
 from advtopics.models.neural import BatchSize, Run
-from advtopics.models.nmf import NMF
 from advtopics.models.optimiser import Adam
 from advtopics.models.variational import negative_log_likelihood
-from advtopics.models.word_vectors import lsa_basis
-
-N_NEIGHBOURS = 15
-SHARPENING = 4  # the power that brings NMF's proportions near the sparse Dirichlet prior
 
 
 @estimator
-class CoherentNMF(NMF):
-    """``ToMCATPlus`` without its networks: the NMF that it starts from, with the same choice of words."""
+class ToMCATPlus(tomcat.ToMCAT, GraphTopics):
+    """G and E first imitate ``GraphTopics``, then train as in ToMCAT.
 
-    n_iterations: Count = 60
-    log_counts: bool = True
-    coherent_words: bool = True
-
-    recipe: ClassVar[int] = 1
-
-    def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
-        super()._fit(counts[sample_rows(counts, seed)], seed)
-        if self.coherent_words:
-            self.components_ = promote_coherent_words(self.components_, counts)
-
-
-@estimator
-class ToMCATPlus(tomcat.ToMCAT):
-    """G and E first imitate NMF, smoothed over neighbouring documents; then they train as in ToMCAT.
-
-    ``anchor`` is the balancing factor of a loss that goes on holding E near its start. A topic is the mean of G's word
-    distribution and that of the documents which E gives the topic. It trains on 30,000 documents at most.
+    ``anchor`` is the balancing factor of a loss that goes on holding E near its start. A document's topics are the
+    geometric mean of E's and the start's, and a topic's words are read from the documents that it gets.
     """
 
     n_steps: Count = 150
@@ -53,21 +30,16 @@ class ToMCATPlus(tomcat.ToMCAT):
     concentration: Positive = 0.1
     imitation_steps: Count = 300
     anchor: Weight = 3.0
-    coherent_words: bool = True
 
-    recipe: ClassVar[int] = 1
+    recipe: ClassVar[int] = 2
 
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
-        sample = counts[sample_rows(counts, seed)]
-        nmf = CoherentNMF(self.n_topics, coherent_words=False, random_state=seed).fit(sample)
-        weighted = nmf._weigh(sample)
-        graph = neighbour_graph(centred(weighted @ lsa_basis(weighted, seed)).astype(np.float32), N_NEIGHBOURS)
-        start = normalize(normalize(graph @ (graph @ nmf.transform(sample)), "max") ** SHARPENING, "l1")
-        super()._fit(sample, seed, labels=(start * (start > 1e-6)).astype(np.float32))
-        encoded = self._transform(sample.astype(float))
-        self.components_ = (self.components_ + normalize((weighted.T @ encoded).T, "l1")) / 2
-        if self.coherent_words:
-            self.components_ = promote_coherent_words(self.components_, counts)
+        sample, start = self._cluster_sample(counts, seed)
+        tomcat.ToMCAT._fit(self, sample, seed, labels=start * (start > 1e-6))
+        self.components_ = self._topic_words(sample, self.transform(sample))
+
+    def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
+        return np.sqrt(tomcat.ToMCAT._transform(self, counts) * GraphTopics._transform(self, counts))
 
     def _step(self, run: Run) -> Step:
         self._imitate(run)
@@ -86,7 +58,7 @@ class ToMCATPlus(tomcat.ToMCAT):
             optimiser.minimise(encoding + decoding)
             return {"encoding": encoding, "decoding": decoding}
 
-        train(step, self.imitation_steps, run.draws, "Starting from NMF", self.verbose)
+        train(step, self.imitation_steps, run.draws, "Imitating the start", self.verbose)
 
 
 class Training(tomcat.Training):

@@ -9,7 +9,8 @@ from advtopics.text.vectors import train_word_vectors
 from advtopics.text.weighting import document_frequency
 
 MAX_TOKENS = 5_000_000
-LSA_RANK = 100
+RANK = 100
+MAX_ASSOCIATED_WORDS = 5000  # their co-occurrences are a dense square
 
 
 def vectors_for(counts: sparse.csr_array, word_vectors: np.ndarray | None) -> np.ndarray:
@@ -31,4 +32,23 @@ def standardised(vectors: np.ndarray, counts: sparse.csr_array) -> np.ndarray:
 
 def lsa_basis(documents: sparse.csr_array, seed: int) -> np.ndarray:
     """The leading right singular vectors, of shape (words, up to 100)."""
-    return randomized_svd(documents, min(LSA_RANK, *documents.shape), n_iter=4, random_state=seed)[2].T
+    return randomized_svd(documents, min(RANK, *documents.shape), n_iter=4, random_state=seed)[2].T
+
+
+def association_vectors(counts: sparse.csr_array, seed: int) -> np.ndarray:
+    """Word vectors in a second: the SVD of positive PMI within documents. All but the commonest 5,000 words get zeros.
+
+    Words are close if they keep the same company, which is steadier evidence than how often the two meet.
+    """
+    words = np.sort(np.argsort(-document_frequency(counts), kind="stable")[:MAX_ASSOCIATED_WORDS])
+    weights = counts[:, words].log1p()
+    together = (weights.T @ normalize(weights, "l1")).toarray()  # a long document has more pairs, each worth less
+    np.fill_diagonal(together, 0)
+    alone = together.sum(axis=1) + 1e-6
+    together *= alone.sum() / alone
+    together /= alone[:, None]
+    ppmi = np.log(np.maximum(together, 1, out=together), out=together)
+    left, strengths, _ = randomized_svd(ppmi, min(RANK, len(words)), n_iter=4, random_state=seed)
+    vectors = np.zeros((counts.shape[1], len(strengths)), np.float32)
+    vectors[words] = standardised(left * np.sqrt(strengths), weights)
+    return vectors

@@ -23,6 +23,7 @@ MODELS = {
     "tigan-linear": "TIGAN, linear Q",
     "tigan-noise-50": "TIGAN, 50 noises",
     "nmf": "NMF",
+    "nmf-coherent-words": "NMF with our choice of words",
     "lda-auto": "LDA, tomotopy's defaults",
     "sentence-kmeans": "Sentence vectors + k-means",
 }
@@ -38,7 +39,7 @@ CORPORA = {
     "gigaword": "Gigaword",
 }
 MEASURES = {"c_a": "C_A", "c_p": "C_P", "npmi": "NPMI", "voted": "voted accuracy", "gensim_c_v": "C_v"}
-DEVELOPMENT_CORPORA = {"topics": ("20ng", "agnews"), "clusters": ("20ng", "agnews", "dbpedia")}
+DEVELOPMENT_CORPORA = {"topics": ("20ng", "agnews"), "clusters": ("20ng", "agnews", "dbpedia", "yahoo")}
 
 
 def model(name: str) -> str:
