@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from advtopics.files import atomic, digest, reading
 from advtopics.progress import say
 
 FORMAT_VERSION = 1
-CONTENTS = "contents.json"
+CONTENTS, DATASET, WORDS = "contents.json", "dataset.npz", "words.json"
 JOBS_LIMIT = 60_000_000
 
 
@@ -54,30 +54,28 @@ def _npz(**arrays: Any) -> bytes:
 
 def _members(job: Job, prepare: Prepare) -> dict[str, bytes]:
     dataset, inputs = prepare(job)
-    members = {
-        f"{job.data}/dataset.npz": _npz(**dataset.arrays()),
-        f"{job.data}/words.json": json.dumps(dataset.vocabulary).encode(),
-    }
+    members = {DATASET: _npz(**dataset.arrays()), WORDS: json.dumps(dataset.vocabulary).encode()}
     for name, value in inputs.items():
-        is_array = isinstance(value, np.ndarray)
-        members[f"{job.data}/{name}"] = _npz(value=value) if is_array else json.dumps(value).encode()
-    return members
+        members[name] = _npz(value=value) if isinstance(value, np.ndarray) else json.dumps(value).encode()
+    return {f"{job.data}/{name}": data for name, data in members.items()}
 
 
 def export_jobs(jobs: list[Job], prepare: Prepare, path: Path, limit: int = JOBS_LIMIT) -> int:
     """Write as many jobs as fit in ``limit`` bytes, most urgent first, with their inputs. Returns their number."""
     exported: list[Any] = []
     sizes: dict[str, int] = {}
+    code = cache(lambda estimator: digest(model_code(estimator)))
     with _writing(path, "jobs", exported) as archive:
         for job in sorted(jobs, key=lambda job: job.priority):
-            new = {name: data for name, data in _members(job, prepare).items() if name not in archive.NameToInfo}
-            sizes |= {name: len(zlib.compress(data)) for name, data in new.items() if name not in sizes}
+            new = {f"{job.data}/{name}" for name in (DATASET, WORDS, *job.input_names)} - set(archive.namelist())
+            members = cache(partial(_members, job, prepare))  # most jobs add nothing, and need not be prepared
+            sizes |= {name: len(zlib.compress(members()[name])) for name in new - set(sizes)}
             # The first job always goes, however large: a limit that it cannot meet would stop the grid.
             if exported and sum(sizes[name] for name in [*archive.namelist(), *new]) > 0.98 * limit:
                 continue
-            for name, data in new.items():
-                archive.writestr(name, data)
-            exported.append({"job": asdict(job), "code": digest(model_code(job.estimator))})
+            for name in sorted(new):
+                archive.writestr(name, members()[name])
+            exported.append({"job": asdict(job), "code": code(job.estimator)})
     return len(exported)
 
 
@@ -96,8 +94,8 @@ def work(jobs_path: Path, runs_path: Path, store: Store, weights: bool) -> None:
         return dict(np.load(io.BytesIO(data))) if data.startswith(b"PK") else json.loads(data)
 
     def prepare(job: Job) -> tuple[Dataset, dict[str, Any]]:
-        dataset = Dataset.from_arrays(member(f"{job.data}/dataset.npz"), member(f"{job.data}/words.json"))
-        inputs = {name: member(f"{job.data}/{name}") for name in job.inputs + ["sentences"] * bool(job.writer_steps)}
+        dataset = Dataset.from_arrays(member(f"{job.data}/{DATASET}"), member(f"{job.data}/{WORDS}"))
+        inputs = {name: member(f"{job.data}/{name}") for name in job.input_names}
         return dataset, {name: value["value"] if isinstance(value, dict) else value for name, value in inputs.items()}
 
     try:

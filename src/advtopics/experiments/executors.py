@@ -42,10 +42,6 @@ def _work(job: Job, dataset: Any, inputs: dict[str, Any], device: str, verbose: 
         return run_job(job, dataset, inputs, device, verbose)
 
 
-def _is_neural(job: Job) -> bool:
-    return "n_steps" in job.settings and "batch_size" in job.settings
-
-
 def _workers(default: int) -> int:
     value = os.environ.get("ADVTOPICS_WORKERS", str(default))
     if not value.isdigit() or int(value) < 1:
@@ -102,13 +98,13 @@ def _run_here(function: Any, *arguments: Any) -> Future[Any]:
 def _pools(jobs: Sequence[Job], device: str) -> list[tuple[AbstractContextManager[Pool], Sequence[Job]]]:
     if address := os.environ.get("ADVTOPICS_SCHEDULER"):
         return [(_cluster(address), jobs)]
-    neural = [job for job in jobs if _is_neural(job)]
+    neural = [job for job in jobs if job.neural]
     # A build without CUDA says so in its version, which saves importing it in a process that only hands out jobs.
     if neural and device != "cpu" and not (device == "auto" and metadata.version("torch").endswith("+cpu")):
         from advtopics.models.engine import choose_device
 
         if choose_device(device).type == "cuda":
-            rest = [job for job in jobs if not _is_neural(job)]
+            rest = [job for job in jobs if not job.neural]
             return [(_gpu_threads(), neural), *([(_processes(len(rest)), rest)] if rest else [])]
     return [(_processes(len(jobs)), jobs)]
 

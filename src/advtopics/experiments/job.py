@@ -20,6 +20,7 @@ class Job:
     seed: int
     settings: dict[str, Any]  # all of them, defaults included
     writer_steps: int | None  # of the sentence writer, if this job trains one
+    neural: bool  # whether a GPU would train it
     inputs: list[str]
     tokeniser: dict[str, Any]
     environment: str  # hash of the code that runs, the libraries' versions and `refit`
@@ -39,6 +40,11 @@ class Job:
     @property
     def key(self) -> str:
         return digest(self.ledger_key, self.environment)
+
+    @property
+    def input_names(self) -> list[str]:
+        """What it needs beside its corpus."""
+        return self.inputs + ["sentences"] * bool(self.writer_steps)
 
     def __str__(self) -> str:
         return f"{self.model} on {self.corpus} ({self.study}), k={self.k}, seed {self.seed}"

@@ -88,6 +88,7 @@ def _jobs(params: Params, name: str, dataset: dict[str, Any], environment: str) 
             seed=seed,
             settings={key: value for key, value in instance.get_params().items() if key not in SET_BY_THE_JOB},
             writer_steps=profile.writer_steps if writes else None,
+            neural="device" in instance.get_params(),
             inputs=list(instance.extra_inputs()),
             tokeniser=dataset["tokeniser"],
             environment=environment,

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from advtopics.models.base import Count, Positive, estimator
 from advtopics.models.batching import Batch, Draws
-from advtopics.models.layers import output_bias
+from advtopics.models.layers import output_bias, pass_through_norms
 from advtopics.models.neural import CALIBRATION_ROWS, BatchSize, Networks, NeuralModel, Run
 from advtopics.text.weighting import inverse_document_frequency, normalised_tfidf, word_shares
 
@@ -45,9 +45,7 @@ class DirichletGAN(NeuralModel):
             return topics, run.networks["generator"](topics)
 
     def _calibrate(self, networks: Networks, sample: Batch, draws: Draws) -> None:
-        hidden = self._prior(draws, CALIBRATION_ROWS)
-        for layer in list(networks["generator"].children())[:-2]:
-            hidden = layer(hidden)
+        pass_through_norms(networks["generator"], self._prior(draws, CALIBRATION_ROWS))
         if self.infers_topics:
             super()._calibrate(networks, sample, draws)
 

@@ -18,6 +18,12 @@ def sample_rows(counts: sparse.csr_array, seed: int) -> np.ndarray:
     return np.sort(np.random.default_rng(seed).permutation(counts.shape[0])[:MAX_DOCUMENTS])
 
 
+def principal_points(vectors: np.ndarray, n_dimensions: int) -> np.ndarray:
+    """Unit vectors along the leading principal axes of ``vectors``, which are about centred."""
+    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :n_dimensions]
+    return normalize(vectors @ axes.copy()).astype(np.float32)
+
+
 @dataclass(frozen=True)
 class Graph:
     points: np.ndarray  # unit vectors of the documents' principal components
@@ -26,8 +32,7 @@ class Graph:
 
     @classmethod
     def of(cls, vectors: np.ndarray, n_dimensions: int, n_neighbours: int) -> "Graph":
-        components = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :n_dimensions]
-        points = normalize(vectors @ components.copy()).astype(np.float32)
+        points = principal_points(vectors, n_dimensions)
         tensor, k = torch.from_numpy(points), min(n_neighbours + 1, max(2, len(points) // 20))
         nearest = torch.cat([(chunk @ tensor.T).topk(k, sorted=False).indices for chunk in tensor.split(512)]).numpy()
         edges = np.ones(nearest.size, np.float32), nearest.ravel(), np.arange(0, nearest.size + 1, k)

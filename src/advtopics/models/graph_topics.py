@@ -10,7 +10,7 @@ from advtopics.models.base import Count, TopicModel, Weight, estimator
 from advtopics.models.clustering import distinctive_words
 from advtopics.models.coherent_words import promote_coherent_words
 from advtopics.models.graph import Graph, anneal, sample_rows
-from advtopics.models.views import joined_views, learn_views
+from advtopics.models.views import Arrays, document_views, joined, learn_views
 
 GAIN = 20  # from a document's cosine with a centroid to its score
 
@@ -48,11 +48,12 @@ class GraphTopics(TopicModel):
         rows = sample_rows(counts, seed)
         counts, embeddings = counts[rows], None if embeddings is None else embeddings[rows]
         self.views_ = learn_views(counts, seed, word_vectors, embeddings)
-        documents = joined_views(self.views_, counts, embeddings)
-        shares, self.coefficients_, self.intercepts_ = self._clusters(documents, seed)
+        views = document_views(self.views_, counts, embeddings)
+        shares, self.coefficients_, self.intercepts_ = self._clusters(views, seed)
         return counts, shares
 
-    def _clusters(self, documents: np.ndarray, seed: int) -> Clusters:
+    def _clusters(self, views: Arrays, seed: int) -> Clusters:
+        documents = joined(views)
         graph = Graph.of(documents, n_dimensions=64, n_neighbours=15)
 
         def tightness(shares: np.ndarray) -> float:
@@ -66,5 +67,5 @@ class GraphTopics(TopicModel):
         return promote_coherent_words(topics, counts, self.views_["association"]) if self.coherent_words else topics
 
     def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
-        documents = joined_views(self.views_, counts, inputs.get("embeddings"))
+        documents = joined(document_views(self.views_, counts, inputs.get("embeddings")))
         return special.softmax(documents @ self.coefficients_ + self.intercepts_, axis=1)

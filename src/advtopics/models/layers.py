@@ -114,3 +114,9 @@ def perceptron(n_in: int, hidden: int, n_out: int, init: torch.Generator) -> nn.
 def output_bias(network: nn.Sequential) -> Tensor:
     """The bias of the last linear layer, for setting where a generator starts."""
     return [layer for layer in network if isinstance(layer, Linear)][-1].bias.detach()
+
+
+def pass_through_norms(network: nn.Sequential, inputs: Tensor) -> None:
+    """Run a network as far as its last BatchNorm, which spares calibration the wide output layer."""
+    last = max(number for number, layer in enumerate(network) if isinstance(layer, BatchNorm))
+    network[: last + 1](inputs)

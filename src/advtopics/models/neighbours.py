@@ -5,17 +5,23 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 from scipy import sparse
+from sklearn.preprocessing import normalize
 from torch import nn
 
 from advtopics.models.base import Count, Weight, estimator
 from advtopics.models.engine import training_on
-from advtopics.models.graph import Graph, anneal
+from advtopics.models.graph import Graph, anneal, principal_points
 from advtopics.models.graph_topics import Clusters, GraphTopics
 from advtopics.models.optimiser import Adam
+from advtopics.models.views import Arrays, joined
 from advtopics.models.word_vectors import vectors_for
 
 ANNEALING_BALANCE = 3.0  # times ``balance``
 AGREEMENT_STEPS = 40
+# Weights in the graph beside the pretrained view's 1. The keyword views, which common words dominate, may get less.
+SIF_WEIGHT = 0.35
+KEYWORD_WEIGHTS = {"word_vectors": 0.35, "association": 0.3, "lsa": 0.5}
+FULLY_EXPLAINED = 0.23
 
 
 @estimator
@@ -39,13 +45,25 @@ class NeighbourClusters(GraphTopics):
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         super()._fit(counts, seed, **inputs | {"word_vectors": vectors_for(counts, inputs.get("word_vectors"))})
 
-    def _clusters(self, documents: np.ndarray, seed: int) -> Clusters:
-        # The corpus's own vectors are noisier than pretrained ones, so they get fewer dimensions and more neighbours.
-        graph = Graph.of(documents, 160, 15) if self.pretrained else Graph.of(documents, 64, 30)
+    def _graph(self, views: Arrays, seed: int) -> Graph:
+        if not self.pretrained:  # these vectors are noisier, so they get fewer dimensions and more neighbours
+            return Graph.of(joined(views), n_dimensions=max(32, 2 * self.n_topics), n_neighbours=30)
+        # Keyword views help where keywords mark a corpus's topics, and only blur the pretrained one elsewhere.
+        # So each is weighed by the share of its variance that a first clustering explains.
+        first = anneal(principal_points(joined(views), 64), self.n_topics, ANNEALING_BALANCE * self.balance, seed)
+        units = {name: normalize(view) for name, view in views.items()}
+        for name, weight in KEYWORD_WEIGHTS.items():
+            explained = (np.square(first.T @ units[name]).sum(axis=1) / first.sum(axis=0)).sum() / len(first)
+            units[name] *= weight * min(1, explained / FULLY_EXPLAINED) ** 2
+        units["sif"] *= SIF_WEIGHT
+        return Graph.of(joined(units), n_dimensions=160, n_neighbours=15)
+
+    def _clusters(self, views: Arrays, seed: int) -> Clusters:
+        graph = self._graph(views, seed)
         balance = ANNEALING_BALANCE * self.balance
         starts = (anneal(graph.smoothed, self.n_topics, balance, seed + n) for n in range(self.n_restarts))
         _, best = min((self._agree(graph.points, graph, start) for start in starts), key=lambda outcome: outcome[0])
-        return self._agree(documents, graph, best.shares)[1]
+        return self._agree(joined(views), graph, best.shares)[1]
 
     @training_on(torch.device("cpu"))
     def _agree(self, points: np.ndarray, graph: Graph, shares: np.ndarray) -> tuple[float, Clusters]:

@@ -15,7 +15,7 @@ from advtopics.models.base import NO_TOPIC, Count, Positive, Share, Weight, esti
 from advtopics.models.batching import Batch, Draws, entries, stored_values
 from advtopics.models.critics import PenalisedCritic
 from advtopics.models.engine import History, Losses, Step, train
-from advtopics.models.layers import BatchNorm, Linear, multiply, output_bias
+from advtopics.models.layers import BatchNorm, Linear, multiply, output_bias, pass_through_norms
 from advtopics.models.neural import CALIBRATION_ROWS, Networks, NeuralModel, Run
 from advtopics.models.optimiser import Adam, descend
 from advtopics.models.word_vectors import standardised, vectors_for
@@ -200,9 +200,7 @@ class TIGAN(NeuralModel):
 
     def _calibrate(self, networks: Networks, sample: Batch, draws: Draws) -> None:
         codes = draws.one_hot(self._code_shares(draws.device), CALIBRATION_ROWS // 4)
-        hidden = torch.cat([codes, draws.normal(len(codes), self.noise_size)], dim=1)
-        for layer in list(networks["generator"].children())[:-1]:
-            hidden = layer(hidden)
+        pass_through_norms(networks["generator"], torch.cat([codes, draws.normal(len(codes), self.noise_size)], dim=1))
 
     def _topics(self, networks: Networks) -> Tensor:
         return networks["encoder"].word_scores().T

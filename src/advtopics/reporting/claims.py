@@ -2,18 +2,17 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from math import inf, isinf
+from math import inf
 
 import pandas as pd
 
 from advtopics.reporting import names
-from advtopics.reporting.differences import Difference, difference, steadiness, topic_agreement
+from advtopics.reporting.differences import Difference, difference, difference_text, steadiness, topic_agreement
 from advtopics.reporting.results import COLUMNS, Results, select
-from advtopics.reporting.table import Table, number
+from advtopics.reporting.table import Table
 
 HOLDS, FAILS, INCONCLUSIVE, NOT_RUN = "holds", "does not hold", "inconclusive", "not run"
 COHERENCE = ("c_a", "c_p", "npmi")
-PERCENTAGES = ("voted", "gensim_c_v", "agreement")
 
 
 @dataclass(frozen=True)
@@ -101,14 +100,6 @@ def _lead(scores: pd.DataFrame, claim: Claim, metric: str, corpora: list[str]) -
     return difference(steadiness(chosen) if metric == "steadiness" else chosen, claim.model, list(claim.rivals))
 
 
-def _text(found: Difference | None, metric: str, interval: bool = True) -> str:
-    if found is None:
-        return "none"
-    scale, digits = (100, 1) if metric in PERCENTAGES else (1, 3)
-    margin = "" if not interval or isinf(found.margin) else f" ± {scale * found.margin:.{digits}f}"
-    return number(scale * found.mean, digits, "+") + margin
-
-
 def claim_tables(results: Results) -> tuple[Table, Table]:
     """The verdicts, and every comparison behind them."""
     summary: list[list[str]] = []
@@ -126,13 +117,26 @@ def claim_tables(results: Results) -> tuple[Table, Table]:
                 verdicts.append(verdict(ours, claim.bounds))
                 place = results.label(group[0], claim.study) if len(group) == 1 else "all that ran"
                 measure = names.MEASURES.get(metric, metric)
-                details.append([str(n), place, measure, _text(paper, metric, False), _text(ours, metric), verdicts[-1]])
+                details.append(
+                    [
+                        str(n),
+                        place,
+                        measure,
+                        difference_text(paper, metric, False),
+                        difference_text(ours, metric),
+                        verdicts[-1],
+                    ]
+                )
         metric = claim.metrics[-1]
         tally = ", ".join(f"{count} {name}" for name, count in sorted(Counter(verdicts).items()))
         summary.append(
             [str(n), claim.source, claim.words, names.MEASURES.get(metric, metric)]
-            + [_text(_lead(results.published, claim, metric, printed), metric, False)]
-            + [_text(_lead(scores, claim, metric, corpora), metric), overall(verdicts), tally * (len(verdicts) > 1)]
+            + [difference_text(_lead(results.published, claim, metric, printed), metric, False)]
+            + [
+                difference_text(_lead(scores, claim, metric, corpora), metric),
+                overall(verdicts),
+                tally * (len(verdicts) > 1),
+            ]
         )
     caption = (
         "Each difference is the model's lead over its best rival, averaged over corpora, with a 95% interval. A claim "

@@ -8,6 +8,10 @@ import pandas as pd
 from scipy import stats
 from scipy.optimize import linear_sum_assignment
 
+from advtopics.reporting.table import number
+
+PERCENTAGES = ("voted", "one_to_one", "gensim_c_v", "agreement")
+
 
 class Difference(NamedTuple):
     mean: float
@@ -42,6 +46,14 @@ def difference(scores: pd.DataFrame, model: str, rivals: list[str]) -> Differenc
     freedom = sum(map(len, groups)) - 2
     pooled = sum(len(group) * group.var() for group in groups) / max(freedom, 1)
     return Difference(lead, _margin(pooled * sum(1 / len(group) for group in groups), freedom))
+
+
+def difference_text(found: Difference | None, metric: str, interval: bool = True) -> str:
+    if found is None:
+        return "none"
+    scale, digits = (100, 1) if metric in PERCENTAGES else (1, 3)
+    margin = f" ± {scale * found.margin:.{digits}f}" if interval and np.isfinite(found.margin) else ""
+    return number(scale * found.mean, digits, "+") + margin
 
 
 def steadiness(scores: pd.DataFrame) -> pd.DataFrame:

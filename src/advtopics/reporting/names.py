@@ -39,6 +39,7 @@ CORPORA = {
     "gigaword": "Gigaword",
 }
 MEASURES = {"c_a": "C_A", "c_p": "C_P", "npmi": "NPMI", "voted": "voted accuracy", "gensim_c_v": "C_v"}
+MEASURES |= {"one_to_one": "one-to-one accuracy", "quality": "NPMI × diversity"}
 DEVELOPMENT_CORPORA = {"topics": ("20ng", "agnews"), "clusters": ("20ng", "agnews", "dbpedia", "yahoo")}
 
 

@@ -9,6 +9,7 @@ from advtopics.files import atomic, write_text
 from advtopics.reporting import escaping, names, score_tables, word_tables
 from advtopics.reporting.claims import claim_tables
 from advtopics.reporting.figures import clustering_accuracy, coherence_by_k
+from advtopics.reporting.leads import lead_tables
 from advtopics.reporting.results import Results
 from advtopics.reporting.table import Cell, Table
 
@@ -67,7 +68,7 @@ def sections(results: Results) -> dict[str, list[Table]]:
         + [score_tables.accuracy(results)],
         "tigan": [*score_tables.clustering(results), score_tables.cluster_coherence(results), tigan_words[0]]
         + [*word_tables.tigan_sentences(results), score_tables.disentanglement(results)],
-        "beyond": score_tables.beyond_tomcat(results) + word_tables.own_topics(results),
+        "beyond": lead_tables(results) + score_tables.beyond_tomcat(results) + word_tables.own_topics(results),
         "appendix": [comparisons, *tomcat_words[1:], *tigan_words[1:]],
     }
 

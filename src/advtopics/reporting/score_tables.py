@@ -82,8 +82,8 @@ def beyond_tomcat(results: Results) -> list[Table]:
     have = [set(select(results.scores, study="topics", model=model)["k"]) for model in others]
     header = ["Corpus", "Model", "NPMI × diversity", "NPMI", "Diversity", "Voted accuracy"]
     caption = (
-        "tomcat-plus-start is the NMF that tomcat-plus starts from, with the same choice of words and no networks; "
-        "tomcat-plus-plain-words leaves that choice out. Topics vote on the test split."
+        "tomcat-plus-start is tomcat-plus without its networks, and tomcat-plus-plain-words is tomcat-plus without its "
+        "choice of words. Topics vote on the test split."
     )
     return [
         Table(
@@ -125,7 +125,10 @@ def clustering(results: Results) -> list[Table]:
 
 
 def cluster_coherence(results: Results) -> Table:
-    caption = "gensim's C_v of the top ten words on Wikipedia, times 100, then their diversity. Gigaword has K = 10."
+    caption = (
+        "gensim's C_v of the top ten words on Wikipedia, times 100, then their diversity. Gigaword has K = 10. "
+        "The tigan-plus rows choose their ten words for coherence in the training corpus; the others do not."
+    )
     arguments = "tigan_table2", "TIGAN Table 2: coherence", caption
     table, diversity = (_by_corpus(results, *arguments, metric, "gensim_c_v") for metric in ("gensim_c_v", "diversity"))
 
