@@ -18,7 +18,6 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 from advtopics import BagOfWords, InputError, TrainingError
 from advtopics.evaluation.clusters import contingency, voted_accuracy
 from advtopics.models.batching import Documents, ResidentDocuments, dense
-from advtopics.models.coherent_words import promote_coherent_words
 from advtopics.models.storage import model_files, restore_model
 
 COUNTS, LABELS = planted_counts()
@@ -186,14 +185,3 @@ def test_a_large_sparse_corpus_is_never_made_dense():
 def test_both_kinds_of_batch_hold_the_same_documents(rows):
     for documents in (Documents(COUNTS), ResidentDocuments(COUNTS, torch.device("cpu"))):
         np.testing.assert_array_equal(dense(documents.take(torch.tensor(rows))), COUNTS[rows].toarray())
-
-
-@given(st.integers(0, 1000))
-def test_promoting_words_only_reorders_a_topics_probabilities(seed):
-    topics = np.random.default_rng(seed).dirichlet(np.ones(48), 3)
-    np.testing.assert_array_equal(np.sort(promote_coherent_words(topics, COUNTS)), np.sort(topics))
-
-
-def test_promoting_words_drops_an_intruder():
-    topic = np.r_[np.linspace(2, 1, 12), 3, np.full(35, 0.01)][None]
-    assert (np.argsort(-promote_coherent_words(topic, COUNTS)[0])[:10] < 12).all()

@@ -16,7 +16,7 @@ from advtopics.models.storage import restore_model
 STORED = Path(__file__).with_name("fixtures") / "format-1"
 
 
-@pytest.mark.parametrize("name", ["tomcat-plus", "tigan"])
+@pytest.mark.parametrize("name", ["tomcat-plus", "tigan", "tigan-plus"])
 def test_a_format_1_model_opens(name):
     topics = load_topics(STORED / name)
     for text in ("orbit comet galaxy rocket planet", "violin melody chord concert piano"):

@@ -8,6 +8,7 @@ from scipy import stats
 
 from advtopics.reporting.claims import FAILS, HOLDS, INCONCLUSIVE, NOT_RUN, overall, verdict
 from advtopics.reporting.differences import Difference, difference, topic_agreement
+from advtopics.reporting.leads import lead_tables
 from advtopics.reporting.published import published_scores
 from advtopics.reporting.report import LATEX_DOCUMENT, report_texts
 from advtopics.reporting.results import Results, select
@@ -54,6 +55,19 @@ def test_intervals_agree_with_scipy():
     assert seeds.mean - seeds.margin == pytest.approx(stats.ttest_ind([5, 7, 8], [3, 4]).confidence_interval().low)
     assert difference(scores(a={1: [5]}, b={1: [3]}), "a", ["b"]) == (2, float("inf"))
     assert difference(scores(a={1: [5]}), "a", ["b"]) is None
+
+
+def test_a_lead_is_over_the_best_peer_and_the_start(root):
+    results = Results("full", root / "results")
+    means = {"tomcat-plus": 0.12, "tomcat-plus-start": 0.13, "nmf": 0.08, "lda": 0.1, "scholar": 0.5}
+    rows = [
+        ["topics", "nyt", model, 20, seed, "quality", mean + seed / 1000, False]
+        for model, mean in means.items()
+        for seed in (-1, 0, 1)
+    ]
+    results.scores = pd.DataFrame(rows, columns=results.scores.columns)
+    (table,) = lead_tables(results)
+    assert table.rows == [["tomcat-plus", "NYT", "20", "+0.020 ± 0.002 over LDA (1.20×)", "−0.010 ± 0.002", "", ""]]
 
 
 def test_verdicts():

@@ -28,7 +28,7 @@ def principal_points(vectors: np.ndarray, n_dimensions: int) -> np.ndarray:
 class Graph:
     points: np.ndarray  # unit vectors of the documents' principal components
     walk: sparse.csr_array  # a random walk between nearest neighbours, a document being one of its own
-    smoothed: np.ndarray  # centred unit vectors: where two steps of the walk lead, on average
+    smoothed: np.ndarray  # unit vectors: where two steps of the walk lead, on average
 
     @classmethod
     def of(cls, vectors: np.ndarray, n_dimensions: int, n_neighbours: int) -> "Graph":
@@ -38,8 +38,7 @@ class Graph:
         edges = np.ones(nearest.size, np.float32), nearest.ravel(), np.arange(0, nearest.size + 1, k)
         links = sparse.csr_array(edges, shape=(len(points), len(points)))
         walk = normalize(links + links.T, "l1")
-        smoothed = walk @ (walk @ points[:, :SMOOTHED_DIMENSIONS])
-        return cls(points, walk, normalize(smoothed - smoothed.mean(axis=0)))
+        return cls(points, walk, normalize(walk @ (walk @ points[:, :SMOOTHED_DIMENSIONS])))
 
 
 def anneal(points: np.ndarray, n_clusters: int, balance: float, seed: int) -> np.ndarray:

@@ -1,16 +1,19 @@
 """Topics as soft clusters on the graph of neighbouring documents: where ``ToMCATPlus`` starts."""
 
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse, special
 from sklearn.preprocessing import normalize
 
+from advtopics.evaluation.clusters import mutual_information
 from advtopics.models.base import Count, TopicModel, Weight, estimator
 from advtopics.models.clustering import distinctive_words
 from advtopics.models.coherent_words import promote_coherent_words
 from advtopics.models.graph import Graph, anneal, sample_rows
 from advtopics.models.views import Arrays, document_views, joined, learn_views
+from advtopics.text.weighting import presence
 
 GAIN = 20  # from a document's cosine with a centroid to its score
 
@@ -29,12 +32,12 @@ class Clusters(NamedTuple):
 
 @estimator
 class GraphTopics(TopicModel):
-    """Soft k-means on documents that are first averaged with their neighbours. The tightest restart is kept.
+    """Soft k-means on documents that are first averaged with their neighbours. It learns from 30,000 at most.
 
-    ``balance`` evens the topics' sizes. It learns from 30,000 documents at most.
+    ``balance`` evens the topics' sizes in every other restart. The one whose topics say most about the words is kept.
     """
 
-    n_restarts: Count = 4
+    n_restarts: Count = 6
     balance: Weight = 4.0
     coherent_words: bool = True
 
@@ -49,18 +52,15 @@ class GraphTopics(TopicModel):
         counts, embeddings = counts[rows], None if embeddings is None else embeddings[rows]
         self.views_ = learn_views(counts, seed, word_vectors, embeddings)
         views = document_views(self.views_, counts, embeddings)
-        shares, self.coefficients_, self.intercepts_ = self._clusters(views, seed)
+        shares, self.coefficients_, self.intercepts_ = self._clusters(counts, views, seed)
         return counts, shares
 
-    def _clusters(self, views: Arrays, seed: int) -> Clusters:
-        documents = joined(views)
-        graph = Graph.of(documents, n_dimensions=64, n_neighbours=15)
-
-        def tightness(shares: np.ndarray) -> float:
-            return np.linalg.norm(shares.T @ graph.smoothed, axis=1).sum()
-
-        restarts = (anneal(graph.smoothed, self.n_topics, self.balance, seed + n) for n in range(self.n_restarts))
-        return Clusters.around_centroids(documents, max(restarts, key=tightness))
+    def _clusters(self, counts: sparse.csr_array, views: Arrays, seed: int) -> Clusters:
+        documents, words = joined(views), presence(counts).T
+        points = Graph.of(documents, n_dimensions=64, n_neighbours=15).smoothed
+        balances = islice(cycle([self.balance, 0]), self.n_restarts)
+        restarts = (anneal(points, self.n_topics, balance, seed + n) for n, balance in enumerate(balances))
+        return Clusters.around_centroids(documents, max(restarts, key=lambda s: mutual_information(words @ s)))
 
     def _topic_words(self, counts: sparse.csr_array, shares: np.ndarray) -> np.ndarray:
         topics = normalize(distinctive_words(counts, shares), "l1")

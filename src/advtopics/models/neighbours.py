@@ -24,6 +24,11 @@ KEYWORD_WEIGHTS = {"word_vectors": 0.35, "association": 0.3, "lsa": 0.5}
 FULLY_EXPLAINED = 0.23
 
 
+def _explained(units: np.ndarray, shares: np.ndarray) -> float:
+    """The part of the variance of centred unit vectors that lies between the clusters."""
+    return float((np.square(shares.T @ units).sum(axis=1) / shares.sum(axis=0)).sum()) / len(units) + 1e-9
+
+
 @estimator
 class NeighbourClusters(GraphTopics):
     """``GraphTopics`` with word vectors too, and a classifier trained so that neighbours agree and sizes stay similar.
@@ -46,19 +51,20 @@ class NeighbourClusters(GraphTopics):
         super()._fit(counts, seed, **inputs | {"word_vectors": vectors_for(counts, inputs.get("word_vectors"))})
 
     def _graph(self, views: Arrays, seed: int) -> Graph:
-        if not self.pretrained:  # these vectors are noisier, so they get fewer dimensions and more neighbours
-            return Graph.of(joined(views), n_dimensions=max(32, 2 * self.n_topics), n_neighbours=30)
-        # Keyword views help where keywords mark a corpus's topics, and only blur the pretrained one elsewhere.
-        # So each is weighed by the share of its variance that a first clustering explains.
-        first = anneal(principal_points(joined(views), 64), self.n_topics, ANNEALING_BALANCE * self.balance, seed)
+        """No mix of views suits every corpus, so each is weighed by how well a first clustering explains it."""
+        trusted = views | {"embeddings": 2 * views["embeddings"]} if self.pretrained else views
+        first = anneal(principal_points(joined(trusted), 64), self.n_topics, ANNEALING_BALANCE * self.balance, seed)
         units = {name: normalize(view) for name, view in views.items()}
-        for name, weight in KEYWORD_WEIGHTS.items():
-            explained = (np.square(first.T @ units[name]).sum(axis=1) / first.sum(axis=0)).sum() / len(first)
-            units[name] *= weight * min(1, explained / FULLY_EXPLAINED) ** 2
+        explained = {name: _explained(view, first) for name, view in units.items()}
+        if not self.pretrained:  # these vectors are noisier, so they get fewer dimensions and more neighbours
+            weighted = {name: view * (explained[name] / max(explained.values())) ** 2 for name, view in views.items()}
+            return Graph.of(joined(weighted), n_dimensions=max(32, 2 * self.n_topics), n_neighbours=30)
         units["sif"] *= SIF_WEIGHT
+        for name, weight in KEYWORD_WEIGHTS.items():
+            units[name] *= weight * min(1, explained[name] / FULLY_EXPLAINED) ** 2
         return Graph.of(joined(units), n_dimensions=160, n_neighbours=15)
 
-    def _clusters(self, views: Arrays, seed: int) -> Clusters:
+    def _clusters(self, counts: sparse.csr_array, views: Arrays, seed: int) -> Clusters:
         graph = self._graph(views, seed)
         balance = ANNEALING_BALANCE * self.balance
         starts = (anneal(graph.smoothed, self.n_topics, balance, seed + n) for n in range(self.n_restarts))

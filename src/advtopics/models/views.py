@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 from advtopics.models.word_vectors import association_vectors, lsa_basis, standardised
 from advtopics.text.weighting import presence, smooth_idf, unit_tfidf, weighted_mean, with_values, word_shares
 
-WEIGHTS = {"association": 1.0, "lsa": 0.7, "word_vectors": 0.8, "sif": 0.5, "embeddings": 3.5}
+WEIGHTS = {"association": 1.0, "lsa": 0.7, "word_vectors": 0.8, "sif": 0.5, "embeddings": 1.75}
 SIF_A = 1e-3
 HALF_TRUSTED_WORDS = 8  # LSA of a title says little more than which common word it holds
 
