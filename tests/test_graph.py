@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from planted import K, planted_counts, small
+from planted import SMALL, K, planted_counts, small
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from advtopics.evaluation.clusters import contingency, voted_accuracy
+from advtopics.evaluation.clusters import cluster_scores, contingency, voted_accuracy
 from advtopics.models import word_vectors
 from advtopics.models.coherent_words import promote_coherent_words
 from advtopics.models.graph import Graph, anneal
@@ -54,8 +54,8 @@ def test_the_walk_stays_within_separate_groups():
 def test_a_small_distinct_topic_survives_beside_a_large_one(name):
     counts, labels = planted_counts(2000)
     kept = np.arange(2000) // K < np.array([500, 100, 60, 40])[labels]
-    found = small(name).fit(counts[kept]).main_topic(counts[kept])
-    assert voted_accuracy(contingency(found, labels[kept], K, K)) > 0.97
+    found = small(name, SMALL | {"n_restarts": 6}).fit(counts[kept]).main_topic(counts[kept])
+    assert cluster_scores(contingency(found, labels[kept], K, K))["one_to_one"] > 0.9
 
 
 def test_keywords_outweigh_pretrained_vectors_that_say_little():

@@ -87,9 +87,10 @@ class Results:
         return names.CORPORA.get(corpus) or titles.get(corpus, corpus)
 
     def label(self, corpus: str, study: str) -> str:
-        """A corpus's name, with its size if it is less than the paper's, and † if recipes were tuned on it."""
+        """A corpus's name, with its size if it is less than the paper's, and † or ‡ if recipes were tuned on it."""
         dataset = self.datasets.get((corpus, study))
         name = self.title(corpus) + "†" * (corpus in names.DEVELOPMENT_CORPORA[study])
+        name += "‡" * (corpus in names.CONSULTED_CORPORA[study])
         is_sample = dataset and (dataset["capped"] or not dataset["upstream"])
         return f"{name} (sample, {dataset['n_train']:,})" if dataset and is_sample else name
 
