@@ -54,7 +54,6 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     recipe: ClassVar[int] = 1  # raise it whenever the same settings and seed give other numbers
     infers_topics: ClassVar[bool] = True
-    single_topic: ClassVar[bool] = False  # assumes one topic a document, as TIGAN's paper does
     supervised: ClassVar[bool] = False
 
     def extra_inputs(self) -> tuple[str, ...]:

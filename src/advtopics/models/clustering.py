@@ -1,6 +1,6 @@
 """The base of the baselines that turn a document into a vector and run k-means on the vectors."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
@@ -25,8 +25,6 @@ class VectorClusters(TopicModel):
 
     n_restarts: Count = 10
     centre: bool = True
-
-    single_topic: ClassVar[bool] = True
 
     def _learn(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         """Learn whatever ``_vectors`` needs."""

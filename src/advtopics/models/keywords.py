@@ -1,6 +1,6 @@
 """An approximation of keyword enrichment (Haj-Yahia, Sieg and Deleris 2019), a weakly supervised baseline."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
@@ -24,8 +24,6 @@ class KeywordEnrichment(TopicModel):
 
     seed_words: list[str] | None = None
     n_added: Count = 10  # words from each source
-
-    single_topic: ClassVar[bool] = True
 
     def extra_inputs(self) -> tuple[str, ...]:
         return ("vocabulary", "word_vectors")

@@ -42,7 +42,6 @@ class NeighbourClusters(GraphTopics):
     balance: Weight = 3.0
 
     recipe: ClassVar[int] = 2
-    single_topic: ClassVar[bool] = True
 
     def extra_inputs(self) -> tuple[str, ...]:
         return ("word_vectors", "embeddings") if self.pretrained else ("word_vectors",)

@@ -102,7 +102,6 @@ class TIGAN(NeuralModel):
     code_prior: list[Positive] | None = None
 
     recipe: ClassVar[int] = 2
-    single_topic: ClassVar[bool] = True
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder", "generator")
 
     def extra_inputs(self) -> tuple[str, ...]:

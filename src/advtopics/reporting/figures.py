@@ -36,11 +36,10 @@ def coherence_by_k(results: Results, stem: Path) -> None:
             for axes, metric in zip(row, ("c_a", "c_p", "npmi"), strict=True):
                 scores = select(results.scores, study="topics", corpus=corpus, metric=metric, model=models)
                 for model, fits in scores.groupby("model"):
-                    by_k = fits.groupby("k")["value"].agg(["mean", "min", "max"])
+                    by_k = fits.groupby("k")["value"].agg(["mean", "min", "max", "size"])
                     axes.plot(by_k["mean"], linewidth=1.2, **lines[model])
-                    axes.fill_between(
-                        by_k.index, by_k["min"], by_k["max"], color=lines[model]["color"], alpha=0.18, lw=0
-                    )
+                    band = by_k[by_k["size"] > 1]  # one seed would pinch it shut, as if there were no spread
+                    axes.fill_between(band.index, band["min"], band["max"], color=lines[model]["color"], alpha=0.2, lw=0)
                 axes.set(xticks=results.grid["sweep"], xlabel="Topics (K)", ylabel=names.MEASURES[metric])
                 if scores.empty:
                     _say_absent(axes, results.absence(corpus))
