@@ -255,6 +255,7 @@ models:
   scholar:
     estimator: scholar.Scholar
     studies: *topics
+    headline: true
   atm:
     estimator: atm.ATM
     studies: *topics
@@ -264,27 +265,33 @@ models:
   slda:
     estimator: slda.SLDA
     studies: *topics
+    headline: true
   scholar-labels:
     estimator: scholar.SupervisedScholar
     studies: *topics
+    headline: true
   sent2vec-kmeans:
     estimator: sent2vec.Sent2VecKMeans
     studies: *clusters
+    headline: true
   lda-kmeans:
     estimator: lda_kmeans.LDAKMeans
     studies: *clusters
   lda-few:
     estimator: lda.LDA
     studies: *clusters
+    headline: true
     settings:
       alpha: 0.1
   keywords:
     estimator: keywords.KeywordEnrichment
     studies: *clusters
+    headline: true
   # Ablations.
   tomcat-no-cycles:
     estimator: tomcat.ToMCAT
     studies: *topics
+    headline: true
     corpora: &ablated
     - demo
     - 20ng
@@ -308,6 +315,7 @@ models:
   tomcat-penalty:
     estimator: tomcat.ToMCAT
     studies: *topics
+    headline: true
     corpora: *ablated
     settings:
       lipschitz: penalty
@@ -326,11 +334,13 @@ models:
   tigan-no-clipping:
     estimator: tigan.TIGAN
     studies: *clusters
+    headline: true
     settings:
       code_floor: 0.0
   tigan-no-autoencoder:
     estimator: tigan.TIGAN
     studies: *clusters
+    headline: true
     settings:
       autoencoder: false
   tigan-noise-50:
