@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 from torch import Tensor
 
 from advtopics.models import tomcat
@@ -36,7 +37,7 @@ class ToMCATPlus(tomcat.ToMCAT, GraphTopics):
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         sample, start = self._cluster_sample(counts, seed)
         tomcat.ToMCAT._fit(self, sample, seed, labels=start * (start > 1e-6))
-        self.components_ = self._topic_words(sample, self.transform(sample))
+        self.components_ = self._topic_words(sample, normalize(self._transform(sample.astype(float)), "l1"))
 
     def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
         return np.sqrt(tomcat.ToMCAT._transform(self, counts) * GraphTopics._transform(self, counts))

@@ -32,14 +32,17 @@ def coherence_by_k(results: Results, stem: Path) -> None:
         m: look(m) | {"linestyle": ":" if m in UNSUPERVISED_FORM else "-", "markersize": 3.5} for m in models
     }
     with figure(stem, 9, 2.4 * max(1, len(corpora)) + 0.7) as drawn:
-        for row, corpus in zip(drawn.subplots(max(1, len(corpora)), 3, squeeze=False), corpora, strict=False):
+        panels = drawn.subplots(max(1, len(corpora)), 3, squeeze=False, gridspec_kw={"wspace": 0.08, "hspace": 0.06})
+        for row, corpus in zip(panels, corpora, strict=False):
             for axes, metric in zip(row, ("c_a", "c_p", "npmi"), strict=True):
                 scores = select(results.scores, study="topics", corpus=corpus, metric=metric, model=models)
                 for model, fits in scores.groupby("model"):
                     by_k = fits.groupby("k")["value"].agg(["mean", "min", "max", "size"])
                     axes.plot(by_k["mean"], linewidth=1.2, **lines[model])
                     band = by_k[by_k["size"] > 1]  # one seed would pinch it shut, as if there were no spread
-                    axes.fill_between(band.index, band["min"], band["max"], color=lines[model]["color"], alpha=0.2, lw=0)
+                    axes.fill_between(
+                        band.index, band["min"], band["max"], color=lines[model]["color"], alpha=0.2, lw=0
+                    )
                 axes.set(xticks=results.grid["sweep"], xlabel="Topics (K)", ylabel=names.MEASURES[metric])
                 if scores.empty:
                     _say_absent(axes, results.absence(corpus))

@@ -28,8 +28,8 @@ STUDIES = {
     ),
 }
 CAPTION = (
-    "Leads with 95% intervals over seeds; accuracies are in points. The peer is the best, in that cell and on that "
-    "measure, of: {peers}. The start is the same model without its networks, so that lead is all that they add."
+    "Leads with 95% intervals over seeds; accuracies are in points. A model's start is the same model without its "
+    "networks, so that lead is all that they add. Its peer is whichever of these is best in that cell: {peers}."
 )
 
 
@@ -60,7 +60,7 @@ def lead_tables(results: Results) -> list[Table]:
                         [model, results.label(corpus, name), str(k), *(text for pair in leads for text in pair)]
                     )
         measures = [f"{names.MEASURES[m]}: over {rival}" for m in study.metrics for rival in ("peer", "start")]
-        listed = "; or of: ".join(", ".join(peers) for peers in study.peers.values())
+        listed = "; ".join(f"{', '.join(peers)} for {model}" for model, peers in study.peers.items())
         title, header = f"{study.title} against its peers and its start", ["Model", "Corpus", "K", *measures]
         tables += [Table(f"leads_{name}", title, CAPTION.format(peers=listed), header, rows)] if rows else []
     return tables
