@@ -346,6 +346,7 @@ models:
   tigan-noise-50:
     estimator: tigan.TIGAN
     studies: *clusters
+    headline: true
     settings:
       noise_size: 50
   tomcat-plus-start:
