@@ -9,7 +9,7 @@ from advtopics.errors import InputError, unknown
 if TYPE_CHECKING:
     from advtopics.models.base import TopicModel
 
-DEFAULT_MODEL = "tomcat-plus"
+DEFAULT_MODEL = "tomcat-plus-start"  # as coherent as tomcat-plus, in half the time
 ESTIMATORS = {
     "tomcat-plus": "tomcat_plus.ToMCATPlus",
     "tigan-plus": "tigan_plus.TIGANPlus",
