@@ -1,6 +1,6 @@
 """How time and memory grow, through the library and through the command.
 
-python benchmarks/scale.py [FILE]    FILE, if given, is also timed through `advtopics fit` with its defaults
+python benchmarks/scale.py [FILE]    FILE, if given, is also timed through `advtopics fit`
 """
 
 import os
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from harness import print_table, seconds, zipf_counts
@@ -44,6 +45,7 @@ def transform_rates():
 
 def main(*files):
     rows = [["Library: 1,000,000 documents of 50 words", *measured(__file__, "million")]]
+    with_networks = "--model", "tomcat-plus"
     with tempfile.TemporaryDirectory() as folder:
         source, model, command = Path(folder, "texts.txt"), Path(folder, "model"), ("-m", "advtopics.cli")
         for n in (20_000, 200_000):
@@ -52,9 +54,12 @@ def main(*files):
                 counts.indices[start:end] for start, end in zip(counts.indptr, counts.indptr[1:], strict=False)
             )
             source.write_text("".join(" ".join(f"w{word}" for word in words.tolist()) + "\n" for words in documents))
-            rows.append([f"fit: {n:,} documents", *measured(*command, "fit", source, "-o", model)])
+            rows.append([f"fit: {n:,} documents", *measured(*command, "fit", source, "-o", model, *with_networks)])
             rows.append([f"transform: {n:,}", *measured(*command, "transform", model, source, "-o", f"{model}.csv")])
-        rows += [[f"fit: {Path(file).name}", *measured(*command, "fit", file, "-o", model)] for file in files]
+        for file, options in product(files, [(), with_networks]):
+            rows.append(
+                [" ".join(["fit:", Path(file).name, *options]), *measured(*command, "fit", file, "-o", model, *options)]
+            )
     print_table(["", "Seconds", "Peak GB"], [*rows, ["--help", measured(*command, "--help")[0], ""]])
     transform_rates()
 
