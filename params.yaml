@@ -62,10 +62,10 @@ profiles:
     - 100
     seeds:
     - 0
-    headline_seeds: # further seeds for the models marked `headline` ...
+    headline_seeds: # further seeds for `headline` models, at `headline_sweep`'s topic numbers (null is all)
     - 1
     - 2
-    headline_sweep: &short_sweep # ... at these of the sweep's topic numbers; null is all
+    headline_sweep: &short_sweep
     - 20
     - 50
     k_corpora: # where a k outside the sweep is fitted; null is everywhere
@@ -175,7 +175,8 @@ corpora:
 
 # A model runs on each corpus that shares a study with it, unless `corpora` or `profiles` narrows that.
 # `estimator` is module.Class under src/advtopics/models, and `settings` are that class's arguments.
-# `headline` models run first, and get the further seeds.
+# `headline` models run first, and get the further seeds. `sweep` narrows the profile's topic numbers.
+# Put no comment on the line of an anchor (&name): `dvc exp run -S` would then write a broken file.
 models:
   tomcat:
     estimator: tomcat.ToMCAT
@@ -208,7 +209,7 @@ models:
     estimator: tomcat_plus.ToMCATPlus
     studies: *topics
     headline: true
-    sweep: *short_sweep # only these of the profile's sweep
+    sweep: *short_sweep
   tigan-plus:
     estimator: tigan_plus.TIGANPlus
     studies: *clusters
@@ -217,7 +218,7 @@ models:
     estimator: tigan_plus.TIGANPlus
     studies: *clusters
     headline: true
-    profiles: *real # it downloads a model
+    profiles: *real
     sentences:
     - dbpedia
     settings:

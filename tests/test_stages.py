@@ -63,3 +63,12 @@ def test_a_crlf_checkout_changes_no_hash(tmp_path):
     checkout = ["git", "-c", "core.autocrlf=true", "checkout-index", f"--prefix={tmp_path}/", *names]
     subprocess.run(checkout, cwd=ROOT, check=True)
     assert not any(b"\r" in (tmp_path / name).read_bytes() for name in names)
+
+
+def test_dvc_can_override_a_parameter_in_the_committed_file(tmp_path):
+    from dvc.utils.hydra import apply_overrides
+
+    path = tmp_path / "params.yaml"
+    path.write_bytes((ROOT / "params.yaml").read_bytes())
+    apply_overrides(path, ["k=75"])
+    assert load_params(path) == load_params(ROOT / "params.yaml").model_copy(update={"k": 75})
