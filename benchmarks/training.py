@@ -13,7 +13,7 @@ from harness import print_table, seconds, side_by_side, zipf_counts
 from plain import PlainTIGAN, PlainToMCAT
 
 from advtopics import TIGAN, ToMCAT
-from advtopics.models.engine import training_on
+from advtopics.nn.engine import training_on
 
 BATCH, VOCABULARIES, SWEEP = 64, (2000, 10_000), (20, 30, 50, 75, 100)
 PAPER = {

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from advtopics.models.registry import ESTIMATORS, create
+from advtopics.models.registry import MODELS, create
 
 THEMES = {
     "farm": "wheat barley tractor harvest soil cattle barn orchard plough meadow sheep fence",
@@ -17,7 +17,7 @@ SMALL = {"n_steps": 150, "batch_size": 32, "hidden": 32, "critic_hidden": 16, "n
 SMALL |= {"n_iterations": 8, "n_restarts": 3, "n_trials": 3, "imitation_steps": 60, "dimensions": 16, "lda_topics": 6}
 SMALL |= {"seed_words": ["wheat", "violin", "anchor", "orbit"], "device": "cpu"}
 BRIEF = SMALL | {"n_steps": 5, "imitation_steps": 3, "n_sweeps": 5, "n_iterations": 2, "n_restarts": 1, "n_epochs": 1}
-NAMES = list(ESTIMATORS)
+NAMES = [name for name, model in MODELS.items() if not model.preset]
 
 
 def planted_counts(n_documents=240, seed=0):

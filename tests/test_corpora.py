@@ -16,10 +16,10 @@ from scipy.io import savemat
 
 from advtopics import InputError, Tokeniser
 from advtopics.corpora.dataset import Dataset
-from advtopics.corpora.documents import Document
 from advtopics.corpora.manifest import Manifest, manifests
 from advtopics.corpora.prepare import Preparation, prepare_bags, prepare_text, sample
 from advtopics.corpora.readers import TEXT_READERS
+from advtopics.documents.document import Document
 
 TOPICS, CLUSTERS = Preparation("topics", Tokeniser()), Preparation("clusters", Tokeniser(lemmas=False))
 POST = """From: kim@example.org\nNewsgroups: rec.autos\nSubject: Re: Brake pads\nXref: host rec.autos:1\n

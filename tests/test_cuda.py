@@ -11,7 +11,7 @@ import torch
 from planted import K, fit, planted_counts, planted_texts, small
 
 from advtopics import fit_topics
-from advtopics.models import engine
+from advtopics.nn import cuda
 
 pytestmark = [pytest.mark.cuda, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")]
 NEURAL = ["tomcat", "stomcat", "tigan", "atm", "bat", "nvdm", "prodlda", "scholar", "scholar-labels"]
@@ -26,7 +26,7 @@ def brief_fit(name, seed=0):
 def test_a_replayed_graph_gives_what_eager_steps_give(name, monkeypatch):
     """Capture also fails if a step waits for the host."""
     graphed = brief_fit(name)
-    monkeypatch.setattr(engine, "WARM_UP_STEPS", 10**9)
+    monkeypatch.setattr(cuda, "WARM_UP_STEPS", 10**9)
     np.testing.assert_allclose(graphed.components_, brief_fit(name).components_, rtol=1e-2, atol=1e-4)
 
 

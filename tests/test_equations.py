@@ -10,12 +10,13 @@ from scipy import sparse, special
 from sklearn.metrics import normalized_mutual_info_score
 
 from advtopics.evaluation.clusters import cluster_scores, contingency
-from advtopics.models import stomcat, tigan, tomcat
-from advtopics.models.batching import Draws, SparseRows
-from advtopics.models.critics import ClippedCritic, PenalisedCritic
-from advtopics.models.inference import exp_digamma
-from advtopics.models.slda import _label_pass
-from advtopics.models.variational import ProductNorm, divergence, negative_log_likelihood
+from advtopics.models.adversarial import stomcat, tigan, tomcat
+from advtopics.models.classical.lda_inference import exp_digamma
+from advtopics.models.classical.slda import _label_pass
+from advtopics.models.variational.vae import ProductNorm, divergence, negative_log_likelihood
+from advtopics.nn.batches import SparseRows
+from advtopics.nn.critics import ClippedCritic, PenalisedCritic
+from advtopics.nn.draws import Draws
 from advtopics.text.weighting import inverse_document_frequency, normalised_tfidf
 
 T = torch.tensor
@@ -25,7 +26,9 @@ CPU = torch.device("cpu")
 def begin(name, **inputs):
     counts, labels = planted_counts()
     model = small(name)
-    return model, model._begin(model._counts(counts, True), 0, **model._labels(labels, labels >= 0), **inputs)
+    return model, model._begin(
+        model._counts(counts, True), 0, model._labels(labels, labels >= 0).get("labels"), **inputs
+    )
 
 
 def test_tomcat_1_and_2_normalised_tfidf():

@@ -9,10 +9,10 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from advtopics.evaluation.clusters import cluster_scores, contingency, voted_accuracy
-from advtopics.models import word_vectors
-from advtopics.models.coherent_words import promote_coherent_words
-from advtopics.models.graph import Graph, anneal
-from advtopics.models.word_vectors import association_vectors
+from advtopics.models.graph.coherent_words import promote_coherent_words
+from advtopics.models.graph.neighbour_graph import Graph, anneal
+from advtopics.text import word_vectors
+from advtopics.text.word_vectors import association_vectors
 
 COUNTS, LABELS = planted_counts()
 COUNTS = COUNTS.astype(np.float32)

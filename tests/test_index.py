@@ -9,7 +9,7 @@ import pytest
 from advtopics import Index, InputError, build_index
 from advtopics.coherence import build
 from advtopics.coherence.index import Window
-from advtopics.corpora.wikipedia import articles, plain_text
+from advtopics.documents.mediawiki import articles, plain_text
 
 TEXTS = ["Teams scored goals in the league.", "Rain fell on the hills.", "A coach spoke to the team."]
 MARKUP = """{{Infobox|x={{y}}}}'''Teams''' scored<ref name=a/> [[Goal (sport)|goals]] in the [[league]].<ref>Cited</ref>

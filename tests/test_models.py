@@ -17,8 +17,9 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from advtopics import BagOfWords, InputError, TrainingError
 from advtopics.evaluation.clusters import contingency, voted_accuracy
-from advtopics.models.batching import Documents, ResidentDocuments, dense
 from advtopics.models.storage import model_files, restore_model
+from advtopics.nn.batches import Documents, dense
+from advtopics.nn.cuda import ResidentDocuments
 
 COUNTS, LABELS = planted_counts()
 WITH_ENCODER = [name for name in NAMES if name != "atm"]

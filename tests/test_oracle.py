@@ -7,8 +7,9 @@ from harness import zipf_counts
 from plain import PlainTIGAN, PlainToMCAT
 
 from advtopics import TIGAN, SToMCAT, ToMCAT
-from advtopics.models import stomcat, tigan, tomcat
-from advtopics.models.batching import Documents, ResidentDocuments
+from advtopics.models.adversarial import stomcat, tigan, tomcat
+from advtopics.nn.batches import Documents
+from advtopics.nn.cuda import ResidentDocuments
 
 K, WORDS, BATCH = 4, 60, 16
 
@@ -76,7 +77,7 @@ def assert_same(losses, plain_losses, pairs, optimisers, plain):
 def test_tomcat(supervised, resident):
     model = (SToMCAT if supervised else ToMCAT)(K, batch_size=BATCH, hidden=12, learning_rate=1e-4, device="cpu")
     labels = model._labels(np.arange(100) % 3, np.ones(100, bool))
-    run, documents = begin(model, resident, **labels)
+    run, documents = begin(model, resident, targets=labels.get("labels"))
     training = (stomcat if supervised else tomcat).Training(model, run)
     plain = PlainToMCAT(WORDS, K, 12, 3 * supervised)
     pairs = pair_up(run.networks, plain)
@@ -84,7 +85,7 @@ def test_tomcat(supervised, resident):
         run.draws.log = {}
         losses = training.step()
         rows, (critic_priors, last_prior) = run.draws.log["integers"], run.draws.log["dirichlet"]
-        batch_labels = run.labels[rows[-1]] if supervised else None
+        batch_labels = run.targets[rows[-1]] if supervised else None
         expected = plain.step([documents[r] for r in rows], [*critic_priors, last_prior], batch_labels)
         assert_same(losses, expected, pairs, [training.critics, *training.optimisers], plain)
 

@@ -106,5 +106,5 @@ def test_the_latex_compiles(root, tmp_path, profile):
 
 
 def test_reporting_imports_no_torch():
-    script = "import sys, advtopics.reporting.report, advtopics.reporting.page; sys.exit('torch' in sys.modules)"
+    script = "import sys, advtopics.reporting.report, advtopics.topics.page.render; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -30,7 +30,7 @@ def test_deps_cover_imports(name):
 
 
 def test_reading_imports_finds_all_that_python_loads():
-    script = "import sys, advtopics.experiments.fitting, advtopics.models.tigan_plus\n"
+    script = "import sys, advtopics.experiments.fitting, advtopics.models.graph.tigan_plus\n"
     script += "print(*(m.__file__ for name, m in sys.modules.items() if name.startswith('advtopics')), sep='\\n')"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     hashed = code.model_code("tigan_plus.TIGANPlus")

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from advtopics import InputError
-from advtopics.corpora.user_files import ReadOptions, read_documents
+from advtopics.documents.user_files import ReadOptions, read_documents
 
 ROWS = [
     ["id", "answer", "kind"],

@@ -4,9 +4,9 @@ import importlib
 from typing import Any
 
 _MODULES = {
-    "Topics": "topics",
-    "fit_topics": "topics",
-    "load_topics": "topics",
+    "Topics": "topics.topics",
+    "fit_topics": "topics.fitting",
+    "load_topics": "topics.topics",
     "BagOfWords": "text.vectorizer",
     "Tokeniser": "text.tokeniser",
     "Index": "coherence.index",
@@ -18,9 +18,9 @@ _MODULES = {
 
 
 def _modules() -> dict[str, str]:
-    from advtopics.models.registry import ESTIMATORS
+    from advtopics.models.registry import MODELS
 
-    return _MODULES | {path.partition(".")[2]: f"models.{path.partition('.')[0]}" for path in ESTIMATORS.values()}
+    return _MODULES | {model.class_name: f"models.{model.module}" for model in MODELS.values()}
 
 
 def __getattr__(name: str) -> Any:

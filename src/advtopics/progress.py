@@ -11,15 +11,15 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def track(items: Iterable[T], label: str, total: int | None = None, show: bool = True) -> Iterator[T]:
+def track(items: Iterable[T], activity: str, total: int | None = None, show: bool = True) -> Iterator[T]:
     """Iterate with a bar on a terminal, and with one line at the start anywhere else."""
     if show and sys.stderr.isatty():
         from rich import console, markup, progress
 
         yield from progress.track(
-            items, markup.escape(label), total, console=console.Console(stderr=True), transient=True
+            items, markup.escape(activity), total, console=console.Console(stderr=True), transient=True
         )
         return
     if show:
-        say(f"{label} ...")
+        say(f"{activity} ...")
     yield from items

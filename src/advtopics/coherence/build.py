@@ -8,8 +8,8 @@ from joblib import Parallel, cpu_count, delayed
 
 from advtopics.coherence.index import BUILD_FILE, FORMAT_VERSION, HEADER_FILE, Index, shard_path
 from advtopics.coherence.shard import Shard, write_shard
-from advtopics.coherence.sources import Batch, batches, source_format
-from advtopics.corpora.wikipedia import plain_text
+from advtopics.coherence.sources import ShardTexts, shard_texts, source_format
+from advtopics.documents.mediawiki import plain_text
 from advtopics.errors import InputError
 from advtopics.files import (
     digest,
@@ -27,10 +27,11 @@ from advtopics.text.tokeniser import Tokeniser
 SHARD_CHARACTERS = 22_000_000
 MAX_WORKERS = 4  # one reader cannot feed more, and each costs about 300 MB
 LOCK_FILE = ".lock"
+REQUEST = "recipe"  # the format's name for the digest of the sources and settings
 
 
-def _index_batch(path: Path, batch: Batch, tokeniser: Tokeniser) -> None:
-    write_shard(path, tokeniser.encode(map(plain_text, batch.texts) if batch.is_markup else batch.texts))
+def _index_shard(path: Path, shard: ShardTexts, tokeniser: Tokeniser) -> None:
+    write_shard(path, tokeniser.encode(map(plain_text, shard.texts) if shard.is_markup else shard.texts))
 
 
 def build_index(
@@ -52,16 +53,16 @@ def build_index(
     folder, tokeniser = Path(folder), tokeniser or Tokeniser()
     for path in paths:
         source_format(path)
-    recipe = digest([sha256(path) for path in paths], tokeniser.settings(), sorted(skip_titles), shard_characters)
-    _claim(folder, recipe)
+    request = digest([sha256(path) for path in paths], tokeniser.settings(), sorted(skip_titles), shard_characters)
+    _claim(folder, request)
     try:
         with FileLock(folder / LOCK_FILE, timeout=0):
             if not (folder / HEADER_FILE).exists():
-                write_json(folder / BUILD_FILE, {"recipe": recipe})
-                work = batches(paths, shard_characters, skip_titles)
+                write_json(folder / BUILD_FILE, {REQUEST: request})
+                work = shard_texts(paths, shard_characters, skip_titles)
                 small = len(paths) == 1 and paths[0].stat().st_size < shard_characters / 8
                 n_shards = _write_shards(folder, work, tokeniser, 1 if small else MAX_WORKERS, progress)
-                _finish(folder, n_shards, recipe, tokeniser)
+                _finish(folder, n_shards, request, tokeniser)
     except Timeout as error:
         raise InputError(f"Another process is building {folder}.") from error
     except InputError:
@@ -71,25 +72,25 @@ def build_index(
     return Index(folder)
 
 
-def _claim(folder: Path, recipe: str) -> None:
+def _claim(folder: Path, request: str) -> None:
     """Accept only an empty folder, an unfinished build, or this very index."""
     if (folder / HEADER_FILE).exists():
-        if read_versioned(folder / HEADER_FILE, "index", FORMAT_VERSION)["recipe"] != recipe:
+        if read_versioned(folder / HEADER_FILE, "index", FORMAT_VERSION)[REQUEST] != request:
             raise InputError(f"{folder} holds an index of other sources or settings. Delete it or choose another.")
     elif (folder / BUILD_FILE).exists():
-        if read_json(folder / BUILD_FILE)["recipe"] != recipe:
+        if read_json(folder / BUILD_FILE)[REQUEST] != request:
             raise InputError(f"{folder} holds an unfinished build of other sources. Delete it or choose another.")
     elif folder.exists() and any(entry.name != LOCK_FILE for entry in folder.iterdir()):
         raise InputError(f"{folder} is not empty and is not an index. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def _write_shards(folder: Path, work: Iterable[Batch], tokeniser: Tokeniser, workers: int, progress: bool) -> int:
+def _write_shards(folder: Path, work: Iterable[ShardTexts], tokeniser: Tokeniser, workers: int, progress: bool) -> int:
     for leftover in folder.glob(".partial-*"):
         remove(leftover)
     tasks = (
-        delayed(_index_batch)(shard_path(folder, number), batch, tokeniser)
-        for number, batch in enumerate(work)
+        delayed(_index_shard)(shard_path(folder, number), shard, tokeniser)
+        for number, shard in enumerate(work)
         if not shard_path(folder, number).exists()
     )
     pool = Parallel(min(workers, cpu_count()), return_as="generator", batch_size=1, pre_dispatch="n_jobs + 1")
@@ -98,7 +99,7 @@ def _write_shards(folder: Path, work: Iterable[Batch], tokeniser: Tokeniser, wor
     return len(list(folder.glob("shard-*.arrow")))
 
 
-def _finish(folder: Path, n_shards: int, recipe: str, tokeniser: Tokeniser) -> None:
+def _finish(folder: Path, n_shards: int, request: str, tokeniser: Tokeniser) -> None:
     digests, n_tokens, n_documents = [], 0, 0
     for number in range(n_shards):
         shard = Shard(shard_path(folder, number))
@@ -114,7 +115,7 @@ def _finish(folder: Path, n_shards: int, recipe: str, tokeniser: Tokeniser) -> N
         "n_tokens": n_tokens,
         "n_documents": n_documents,
         "tokeniser": tokeniser.settings(),
-        "recipe": recipe,
+        REQUEST: request,
         "shards": digests,
     }
     write_versioned(folder / HEADER_FILE, "index", FORMAT_VERSION, header)  # last: it alone makes the folder an index

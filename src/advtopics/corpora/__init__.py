@@ -1,1 +1,1 @@
-"""Where documents come from: upstream corpora, Wikipedia and users' own files."""
+"""The papers' corpora: their manifest, downloads, readers and preparation."""

@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from advtopics.corpora.dataset import Dataset
-from advtopics.corpora.documents import Document
 from advtopics.corpora.manifest import Manifest
 from advtopics.corpora.readers import BAG_READERS
+from advtopics.documents.document import Document
 from advtopics.errors import InputError
 from advtopics.text.counts import choose_vocabulary, count_words, project
 from advtopics.text.tokeniser import Tokeniser

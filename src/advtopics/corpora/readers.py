@@ -11,13 +11,13 @@ import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from advtopics.corpora import wikipedia
-from advtopics.corpora.documents import Bags, Chooser, Document
+from advtopics.documents.document import Document
 from advtopics.errors import InputError
 from advtopics.files import reading
 
@@ -32,6 +32,18 @@ QUOTED_HEADER = re.compile(r"[\s>|:]*(?:newsgroups|followup-to|xref|archive-name
 ATTRIBUTION = re.compile(r"[\s>|:]*In article\b")
 GROUP_NAME = re.compile(r"(?:alt|comp|misc|rec|sci|soc|talk)\.[a-z]")
 SIGNATURE_LINES = 10
+
+
+class Bags(NamedTuple):
+    """A corpus published as word counts alone."""
+
+    counts: sparse.csr_array  # the chosen documents only
+    words: list[str]
+    size: int  # of the whole source, in the unit of its manifest's ``size``
+
+
+# Given the number of documents in a source, returns the sorted numbers of those to keep.
+Chooser = Callable[[int], np.ndarray]
 
 
 def _members(path: Path) -> Iterator[tuple[PurePosixPath, IO[bytes]]]:
@@ -108,12 +120,10 @@ def read_gigaword(folder: Path) -> Iterator[Document]:
 
 
 def read_demo(folder: Path) -> Iterator[Document]:
-    """Paragraphs of a dozen articles, labelled by article; every fourth is held out."""
-    for title, markup in wikipedia.articles(folder / wikipedia.DEMO_FILE):
-        if title in wikipedia.DEMO_ARTICLES:
-            paragraphs = [line for line in wikipedia.plain_text(markup).split("\n") if len(line.split()) >= 30]
-            for number, paragraph in enumerate(paragraphs):
-                yield Document(paragraph.strip(), title, held_out=number % 4 == 3)
+    """Paragraphs labelled by article; every fourth is held out."""
+    for title, paragraphs in wikipedia.demo_paragraphs(folder / wikipedia.DEMO_FILE):
+        for number, paragraph in enumerate(paragraphs):
+            yield Document(paragraph, title, held_out=number % 4 == 3)
 
 
 def read_nyt(folder: Path, choose: Chooser) -> Bags:

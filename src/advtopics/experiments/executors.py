@@ -101,7 +101,7 @@ def _pools(jobs: Sequence[Job], device: str) -> list[tuple[AbstractContextManage
     neural = [job for job in jobs if job.neural]
     # A build without CUDA says so in its version, which saves importing it in a process that only hands out jobs.
     if neural and device != "cpu" and not (device == "auto" and metadata.version("torch").endswith("+cpu")):
-        from advtopics.models.engine import choose_device
+        from advtopics.nn.cuda import choose_device
 
         if choose_device(device).type == "cuda":
             rest = [job for job in jobs if not job.neural]

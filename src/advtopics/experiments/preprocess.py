@@ -6,7 +6,7 @@ from typing import Any
 from advtopics.corpora.manifest import Manifest, manifests
 from advtopics.corpora.prepare import Preparation, prepare_bags, prepare_text, with_test_split
 from advtopics.corpora.readers import BAG_READERS, TEXT_READERS
-from advtopics.corpora.user_files import ReadOptions, read_documents
+from advtopics.documents.user_files import ReadOptions, read_documents
 from advtopics.errors import InputError
 from advtopics.experiments import paths
 from advtopics.experiments.params import Params

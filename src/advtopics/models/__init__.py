@@ -1,1 +1,1 @@
-"""The estimators, one to a file, and the layers, batching and engine that they share."""
+"""The estimators: what they share, the registry, and a folder for each family."""

@@ -53,8 +53,14 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     verbose: bool = False
 
     recipe: ClassVar[int] = 1  # raise it whenever the same settings and seed give other numbers
-    infers_topics: ClassVar[bool] = True
+    builds_on: ClassVar[tuple[type["TopicModel"], ...]] = ()  # models that it runs, whose recipes are part of its own
+
+    # What it can do.
+    infers_topics: ClassVar[bool] = True  # of a document, in `transform`
     supervised: ClassVar[bool] = False
+    neural: ClassVar[bool] = False  # it has a `device`, and a GPU would train it
+    seeded: ClassVar[bool] = False  # it has `seed_words`, which fix its number of topics
+    writes_sentences: ClassVar[bool] = False
 
     def extra_inputs(self) -> tuple[str, ...]:
         """Names of the keyword arguments that ``fit`` takes: ``word_vectors``, ``embeddings`` or ``vocabulary``."""
@@ -174,8 +180,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             size, unit = (counts.shape[0], "documents") if name == "embeddings" else (counts.shape[1], "words")
             if len(value) != size:
                 raise InputError(f"`{name}` has {len(value)} rows, but X has {size} {unit}.")
-        for name in set(wanted) - set(inputs) - {"word_vectors"}:
-            raise InputError(f"{type(self).__name__} needs `{name}=` beside the counts.")
+        missing = [name for name in wanted if name not in inputs and name != "word_vectors"]  # those can be trained
+        if missing:
+            raise InputError(f"{type(self).__name__} needs `{missing[0]}=` beside the counts.")
         return inputs
 
     @staticmethod

@@ -10,9 +10,11 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from advtopics.models.base import Count, Positive, TopicModel, estimator
-from advtopics.models.batching import Batch, Documents, Draws, SparseRows, place
-from advtopics.models.engine import History, Step, choose_device, train, training_on
-from advtopics.models.layers import calibrating
+from advtopics.nn.batches import Batch, Documents, SparseRows
+from advtopics.nn.cuda import choose_device, device_name
+from advtopics.nn.draws import Draws
+from advtopics.nn.engine import History, Step, place, train, training_on
+from advtopics.nn.layers import calibrating
 
 CALIBRATION_ROWS = 8192
 BatchSize = Annotated[int, Field(ge=2)]
@@ -34,15 +36,15 @@ class Run:
     documents: Documents
     draws: Draws
     batch_size: int
-    labels: Tensor | None = None
+    targets: Tensor | None = None  # a row for each document: its class, or the topics that a teacher gave it
 
     def rows(self) -> Tensor:
         """A batch's document numbers, drawn with replacement so that every batch is full."""
         return self.draws.integers(self.documents.n_documents, self.batch_size)
 
-    def labels_of(self, rows: Tensor) -> Tensor:
-        assert self.labels is not None
-        return self.labels[rows]
+    def targets_of(self, rows: Tensor) -> Tensor:
+        assert self.targets is not None
+        return self.targets[rows]
 
     def batch(self) -> Batch:
         return self.documents.take(self.rows())
@@ -58,11 +60,11 @@ class NeuralModel(TopicModel):
     hidden: Count = 100
     device: Device = "auto"
 
+    neural: ClassVar[bool] = True
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder",)  # the rest are needed only for training
 
     def device_name(self) -> str:
-        device = choose_device(self.device)
-        return torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
+        return device_name(choose_device(self.device))
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         raise NotImplementedError
@@ -71,7 +73,7 @@ class NeuralModel(TopicModel):
         """The representation of documents that the networks see."""
         return counts
 
-    def _start(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
+    def _initialise(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
         """Set the first weights that depend on the data."""
 
     def _step(self, run: Run) -> Step:
@@ -90,32 +92,38 @@ class NeuralModel(TopicModel):
         """Pass each kept network the inputs whose statistics its BatchNorm should keep."""
         self._encode(networks, sample)
 
-    def _begin(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> Run:
+    def _begin(self, counts: sparse.csr_array, seed: int, targets: np.ndarray | None = None, **inputs: Any) -> Run:
         device = choose_device(self.device)
         documents = self._weigh(counts)
         networks = Networks(self._networks(torch.Generator().manual_seed(seed)))
-        self._start(networks, documents, seed, **inputs)
-        on_device = None if labels is None else torch.tensor(labels, device=device)
+        self._initialise(networks, documents, seed, **inputs)
+        on_device = None if targets is None else torch.tensor(targets, device=device)
         return Run(networks.to(device), place(documents, device), Draws(seed + 1, device), self.batch_size, on_device)
 
     def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
         run = self._begin(counts, seed, **inputs)
-        return run, train(self._step(run), self.n_steps, run.draws, type(self).__name__, self.verbose)
+        return run, train(self._step(run), self.n_steps, run.draws, activity=type(self).__name__, progress=self.verbose)
 
-    def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
+    def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
+        networks = self._fit_networks(counts, seed, targets=labels, **inputs)
+        with torch.no_grad():
+            self.components_ = self._topics(networks).numpy().astype(float)
+
+    def _fit_networks(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> Networks:
+        """Train the networks, and keep the weights that ``_transform`` needs."""
         with training_on(choose_device(self.device), self.batch_size * self.hidden * counts.shape[1]):
             run, self.history_ = self._train(counts, seed, **inputs)
-            self._finish(run, seed)
+            return self._finish(run, seed)
 
     @torch.no_grad()
-    def _finish(self, run: Run, seed: int) -> None:
+    def _finish(self, run: Run, seed: int) -> Networks:
         networks, matrix = run.networks.cpu().eval(), run.documents.matrix
         rows = np.random.default_rng(seed).permutation(matrix.shape[0])[:CALIBRATION_ROWS]
         with calibrating(networks):
             self._calibrate(networks, SparseRows.take(matrix, rows), Draws(seed + 2, torch.device("cpu")))
         state = networks.state_dict()
         self.weights_ = {name: state[name].numpy() for name in state if name.partition(".")[0] in self.kept_networks}
-        self.components_ = self._topics(networks).numpy().astype(float)
+        return networks
 
     def _fitted_networks(self, *names: str) -> Networks:
         """Networks with the learned weights, in double precision so that no result depends on its batch."""

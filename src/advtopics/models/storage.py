@@ -1,21 +1,30 @@
-"""A fitted model as JSON and safetensors, never pickle."""
+"""A fitted model as JSON and safetensors, never pickle. Importing this loads no model."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import safetensors.numpy
 
-from advtopics.models.base import TopicModel
-from advtopics.models.registry import estimator_class, estimator_path
-from advtopics.saving import DESCRIPTION_FILE, WEIGHTS_FILE, pack
+from advtopics.models.registry import estimator_class, estimator_id
+
+if TYPE_CHECKING:
+    from advtopics.models.base import TopicModel
+
+DESCRIPTION_FILE = "estimator.json"
+WEIGHTS_FILE = "estimator.safetensors"
+
+
+def pack(arrays: dict[str, np.ndarray]) -> bytes:
+    # safetensors writes an array's memory as it lies, so a transposed one would come back scrambled.
+    return safetensors.numpy.save({name: np.array(array, order="C") for name, array in arrays.items()})
 
 
 def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
-def model_files(model: TopicModel) -> dict[str, bytes]:
+def model_files(model: "TopicModel") -> dict[str, bytes]:
     """File names and contents. Numeric arrays are stored as ``attribute`` or ``attribute/key``, the rest as JSON."""
     learned: dict[str, Any] = {}
     arrays: dict[str, np.ndarray] = {}
@@ -30,11 +39,11 @@ def model_files(model: TopicModel) -> dict[str, bytes]:
         else:
             learned[name] = {"strings" if isinstance(value, np.ndarray) else "value": _plain(value)}
     settings = {name: _plain(value) for name, value in model.get_params().items()}
-    description = {"estimator": estimator_path(model), "settings": settings, "learned": learned}
+    description = {"estimator": estimator_id(type(model)), "settings": settings, "learned": learned}
     return {DESCRIPTION_FILE: json.dumps(description, indent=1).encode(), WEIGHTS_FILE: pack(arrays)}
 
 
-def restore_model(files: dict[str, bytes]) -> TopicModel:
+def restore_model(files: dict[str, bytes]) -> "TopicModel":
     description, arrays = json.loads(files[DESCRIPTION_FILE]), safetensors.numpy.load(files[WEIGHTS_FILE])
     model = estimator_class(description["estimator"])(**description["settings"])
     learned: dict[str, Any] = {name: array for name, array in arrays.items() if "/" not in name}

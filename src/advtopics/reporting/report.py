@@ -5,8 +5,9 @@ from pathlib import Path
 
 import jinja2
 
+from advtopics.documents.csv_output import csv_text
 from advtopics.files import atomic, write_text
-from advtopics.reporting import escaping, names, score_tables, word_tables
+from advtopics.reporting import names, score_tables, word_tables
 from advtopics.reporting.claims import claim_tables
 from advtopics.reporting.figures import clustering_accuracy, coherence_by_k
 from advtopics.reporting.leads import lead_tables
@@ -84,7 +85,7 @@ def report_texts(results: Results) -> dict[str, str]:
     scores = results.all_scores.round({"value": 6})
     texts = {
         "README.md": template.render(results=results, indexes=list(indexes.values()), devices=devices, **parts),
-        "scores.csv": escaping.csv_text([scores.columns, *scores.itertuples(index=False)]),
+        "scores.csv": csv_text([scores.columns, *scores.itertuples(index=False)]),
         "tables.tex": LATEX_DOCUMENT % "".join(f"\\input{{tables/{table.name}}}\n" for table in tables),
     }
     for table in tables:

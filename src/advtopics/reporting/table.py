@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from advtopics.documents.csv_output import csv_text
 from advtopics.reporting import escaping
 
 WRAP_FROM = 45  # characters in a column that LaTeX must break into lines
@@ -73,7 +74,7 @@ class Table:
         endings = ("", " sd", " seeds", " paper", " note")
         header = [name + end for name, m in zip(self.header, measured, strict=True) for end in endings[: 5 if m else 1]]
         rows = ([f for cell in row for f in (cell.fields() if isinstance(cell, Cell) else [cell])] for row in self.rows)
-        return escaping.csv_text([header, *rows])
+        return csv_text([header, *rows])
 
 
 def _stacked(lines: list[str]) -> str:

@@ -6,6 +6,9 @@ import numpy as np
 
 from advtopics.errors import InputError
 
+# Raise one whenever the same texts would give other vectors: it outdates every recorded fit that used them.
+RECIPES = {"word_vectors": 1, "embeddings": 1}
+
 DIMENSIONS = 100  # TIGAN, appendix A
 WINDOW = 5
 TRAINING_TOKENS = 3_000_000

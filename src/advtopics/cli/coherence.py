@@ -1,0 +1,48 @@
+"""``advtopics coherence``."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from advtopics.errors import InputError
+from advtopics.progress import say
+
+MISSING_SHOWN = 50
+
+
+def coherence(
+    index: Annotated[Path, Argument(metavar="INDEX")],
+    topics: Annotated[Path, Argument(metavar="TOPICS.txt", help="A topic a line, its words separated by spaces.")],
+    measure: Annotated[
+        list[str] | None, Option(help="c_a, c_p, npmi, c_v, uci, umass or gensim_c_v. [default: the first six]")
+    ] = None,
+    gamma: Annotated[float, Option(help="The power in C_A and C_V. Palmetto had 2 until 2022.")] = 1,
+    floor: Annotated[
+        str, Option(help="Palmetto's count floor: scaled to the index's size, palmetto, or none.")
+    ] = "scaled",
+    encoding: Annotated[str, Option(help="Of the topics file.")] = "utf-8",
+) -> None:
+    """Score topics on an index, as CSV on standard output."""
+    from advtopics.coherence.index import Index
+    from advtopics.coherence.measures import PALMETTO
+    from advtopics.coherence.scoring import score_topics
+    from advtopics.documents.tables import read_text
+
+    opened = Index(index)
+    lines = [line.split() for line in read_text(topics, encoding).split("\n") if line.strip()]
+    if not lines:
+        raise InputError(f"{topics} holds no topics.")
+    result = score_topics(opened, lines, measure or list(PALMETTO), gamma=gamma, floor=floor)
+    print(",".join(["topic", *result.scores]))
+    for topic, scores in enumerate(zip(*result.scores.values(), strict=True)):
+        print(",".join([str(topic), *(repr(float(score)) for score in scores)]))
+    say(
+        f"Index {opened.id} ({opened.n_tokens:,} tokens) has {result.coverage.mean():.1%} of the words; "
+        f"{result.unseen_pairs.mean():.1%} of the pairs are unseen. Diversity is {result.diversity:.2f}."
+    )
+    if missing := result.missing_words:
+        more = f" and {len(missing) - MISSING_SHOWN} more" if len(missing) > MISSING_SHOWN else ""
+        say(f"Not in the index: {' '.join(missing[:MISSING_SHOWN])}{more}")
+    if result.warning:
+        say(f"Warning: {result.warning}")

@@ -1,0 +1,25 @@
+"""The arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from advtopics.errors import InputError
+
+Files = Annotated[
+    list[Path], Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON Lines, Parquet, text, or a folder.")
+]
+Model = Annotated[Path, Argument(metavar="MODEL", help="A folder written by `fit`.")]
+TextColumn = Annotated[str | None, Option(help="The column of text, if it is not obvious.")]
+Encoding = Annotated[str, Option(help="Of text files; Excel's are cp1252 and utf-16.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1)]
+
+
+def check_output(output: Path, model: Path, sources: list[Path]) -> None:
+    from advtopics.topics.saving import OWN_FILES
+
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file to write.")
+    if output.resolve() in (path.resolve() for path in [*sources, *(model / name for name in OWN_FILES)]):
+        raise InputError(f"{output} is one of this command's inputs. Write to another file.")

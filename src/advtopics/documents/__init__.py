@@ -1,0 +1,1 @@
+"""Users' files in and tables out, and MediaWiki dumps. Each format has one reader."""

@@ -1,0 +1,1 @@
+"""Models with no network: LDA, supervised LDA, NMF and keyword enrichment."""

@@ -1,0 +1,1 @@
+"""Baselines that turn each document into a vector and run k-means."""
