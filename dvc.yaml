@@ -1,36 +1,42 @@
-# download -> preprocess -> plan -> train@model -> score -> collect -> render, with index feeding score.
-# tests/test_stages.py checks that each stage's deps cover the code that it imports.
+# describe -> download -> preprocess -> plan -> train -> score -> collect -> render, with index feeding score.
+# docs/architecture.md explains how they stay cheap and current.
 stages:
+  # Only this stage depends on the source files. It writes build/code/<stage>, a digest of the code that each other
+  # stage runs, so that an edit reruns only the stages whose results it can change.
+  describe:
+    cmd: python stages/describe.py
+    deps:
+    - src/advtopics
+    - stages
+    - requirements.lock
+    params:
+    - profiles
+    - corpora
+    - models
+    outs:
+    - build/code
+    - results/recipes.json:
+        cache: false
+        persist: true
+
   download:
     foreach: ${corpora}
     do:
       cmd: python stages/download.py ${key}
-      deps: &download_code
-      - stages/download.py
-      - stages/checkout.py
-      - src/advtopics/errors.py
-      - src/advtopics/files.py
-      - src/advtopics/progress.py
-      - src/advtopics/corpora/download.py
-      - src/advtopics/corpora/manifest.py
-      - src/advtopics/corpora/manifest.yaml
-      - src/advtopics/corpora/wikipedia.py
-      - src/advtopics/experiments/params.py
-      - src/advtopics/experiments/paths.py
-      - src/advtopics/experiments/sources.py
-      - src/advtopics/experiments/store.py
+      deps:
+      - build/code/download
       params:
       - profile
       - mirror
-      - corpora.${key}.profiles
-      - corpora.${key}.skip
+      - corpora.${key}
       outs:
       - data/raw/${key}: # links, so that a change in the mirror shows as a changed output
           cache: false
 
   download-wikipedia:
     cmd: python stages/download.py wikipedia
-    deps: *download_code
+    deps:
+    - build/code/download
     params:
     - profile
     - mirror
@@ -44,18 +50,9 @@ stages:
     do:
       cmd: python stages/preprocess.py ${key}
       deps:
+      - build/code/preprocess
       - data/raw/${key}
       - ${item.source}
-      - stages/preprocess.py
-      - stages/checkout.py
-      - src/advtopics/errors.py
-      - src/advtopics/files.py
-      - src/advtopics/progress.py
-      - src/advtopics/corpora
-      - src/advtopics/text
-      - src/advtopics/experiments/params.py
-      - src/advtopics/experiments/paths.py
-      - src/advtopics/experiments/preprocess.py
       params:
       - profile
       - corpora.${key}
@@ -64,101 +61,63 @@ stages:
       outs:
       - data/processed/${key}
 
-  # Each model's job list holds the hash of every file that its fits import. So a train stage reruns when, and only
-  # when, its own jobs or its own code change.
+  index:
+    cmd: python stages/index.py
+    deps:
+    - build/code/index
+    - data/wikipedia
+    params:
+    - profiles.${profile}.wikipedia_files
+    outs:
+    - data/index.json
+
   plan:
     cmd: python stages/plan.py
     deps:
+    - build/code/plan
     - data/processed
-    - stages/plan.py
-    - stages/checkout.py
-    - src/advtopics/__init__.py
-    - src/advtopics/errors.py
-    - src/advtopics/files.py
-    - src/advtopics/progress.py
-    - src/advtopics/corpora
-    - src/advtopics/evaluation
-    - src/advtopics/experiments
-    - src/advtopics/models
-    - src/advtopics/text
+    - params.yaml
+    - requirements.lock
+    - results/recipes.json
     params:
     - k
     - profile
     - refit
     - compare
-    - profiles
-    - corpora
-    - models
     outs:
     - build/plan
 
-  index:
-    cmd: python stages/index.py
-    deps:
-    - data/wikipedia
-    - stages/index.py
-    - stages/checkout.py
-    - src/advtopics/errors.py
-    - src/advtopics/files.py
-    - src/advtopics/progress.py
-    - src/advtopics/coherence
-    - src/advtopics/corpora/wikipedia.py
-    - src/advtopics/text/tokeniser.py
-    - src/advtopics/text/stop_words_en.txt
-    - src/advtopics/experiments/code.py
-    - src/advtopics/experiments/paths.py
-    - src/advtopics/experiments/reference.py
-    - src/advtopics/experiments/store.py
-    outs:
-    - data/index.json
-
+  # One stage, so that all models share one pool of workers. A job's key holds the digest of its own code, and only
+  # jobs that the run store lacks are fitted.
   train:
-    foreach: ${models}
-    do:
-      cmd: python stages/train.py ${key}
-      deps:
-      - build/plan/jobs/${key}.json
-      - stages/train.py
-      - stages/checkout.py
-      outs:
-      - build/runs/${key}.json
+    cmd: python stages/train.py
+    deps:
+    - build/plan/jobs.json
+    - stages/train.py
+    outs:
+    - build/runs.json
 
   score:
     cmd: python stages/score.py
     deps:
+    - build/code/score
     - build/plan
-    - build/runs
+    - build/runs.json
     - data/index.json
-    - stages/score.py
-    - stages/checkout.py
-    - src/advtopics/errors.py
-    - src/advtopics/files.py
-    - src/advtopics/progress.py
-    - src/advtopics/coherence
-    - src/advtopics/corpora/wikipedia.py
-    - src/advtopics/evaluation
-    - src/advtopics/experiments
-    - src/advtopics/text
     outs:
     - build/scores.json
 
   collect:
     cmd: python stages/collect.py
     deps:
+    - build/code/collect
     - build/plan
-    - build/runs
+    - build/runs.json
     - build/scores.json
-    - stages/collect.py
-    - stages/checkout.py
-    - src/advtopics/errors.py
-    - src/advtopics/files.py
-    - src/advtopics/experiments
+    - data/index.json
     outs:
     - build/losses
     - results/${profile}:
-        cache: false
-        persist: true
-    - results/recipes.json:
         cache: false
         persist: true
     metrics:
@@ -170,16 +129,10 @@ stages:
     do:
       cmd: python stages/render.py ${key}
       deps:
+      - build/code/render
       - results/${key}
       - results/published
       - results/recipes.json
-      - stages/render.py
-      - stages/checkout.py
-      - src/advtopics/errors.py
-      - src/advtopics/files.py
-      - src/advtopics/reporting
-      - src/advtopics/experiments/ledger.py
-      - src/advtopics/experiments/paths.py
       outs:
       - reports/${key}:
           cache: false

@@ -1,4 +1,4 @@
-# The `plan` stage checks this file before anything trains. docs/pipeline.md explains each part.
+# The first stage checks this file before anything trains. docs/pipeline.md explains each part.
 
 # Every model is fitted at this number of topics, beside the profile's sweep. `dvc metrics show` reports at it.
 k: 20
@@ -174,7 +174,8 @@ corpora:
     skip: null
 
 # A model runs on each corpus that shares a study with it, unless `corpora` or `profiles` narrows that.
-# `estimator` is module.Class under src/advtopics/models, and `settings` are that class's arguments.
+# `estimator` is an id in src/advtopics/models/registry.py, and `settings` are that class's arguments.
+# `title` names it in the tables, in place of the registry's title or its own name.
 # `headline` models run first, and get the further seeds. `sweep` narrows the profile's topic numbers.
 # Put no comment on the line of an anchor (&name): `dvc exp run -S` would then write a broken file.
 models:
@@ -230,6 +231,7 @@ models:
     sweep: *short_sweep
   lda-auto:
     estimator: lda.LDA
+    title: LDA, tomotopy's defaults
     studies: *topics
     headline: true
     sweep: *short_sweep
@@ -280,6 +282,7 @@ models:
     studies: *clusters
   lda-few:
     estimator: lda.LDA
+    title: LDA, few topics
     studies: *clusters
     headline: true
     settings:
@@ -322,30 +325,35 @@ models:
       lipschitz: penalty
   tigan-linear:
     estimator: tigan.TIGAN
+    title: TIGAN, linear Q
     studies: *clusters
     headline: true
     settings:
       classifier: linear
   tigan-no-vectors:
     estimator: tigan.TIGAN
+    title: TIGAN, no pretrained vectors
     studies: *clusters
     headline: true
     settings:
       classifier: random
   tigan-no-clipping:
     estimator: tigan.TIGAN
+    title: TIGAN, no loss clipping
     studies: *clusters
     headline: true
     settings:
       code_floor: 0.0
   tigan-no-autoencoder:
     estimator: tigan.TIGAN
+    title: TIGAN, no auto-encoder
     studies: *clusters
     headline: true
     settings:
       autoencoder: false
   tigan-noise-50:
     estimator: tigan.TIGAN
+    title: TIGAN, 50 noises
     studies: *clusters
     headline: true
     settings:

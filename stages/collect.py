@@ -9,6 +9,6 @@ from advtopics.files import read_json, write_json
 
 with exit_on_error():
     rows, grid = read_json(paths.SCORES), read_json(paths.GRID)
-    record(rows, grid)
-    write_json(paths.METRICS, metrics(rows, grid))
+    record(rows["other"] + rows["planned"], grid)
+    write_json(paths.METRICS, metrics(rows["planned"], grid))
     write_losses(finished_runs(), grid["k"])

@@ -1,4 +1,4 @@
-"""Check the parameters and list the jobs."""
+"""List the jobs."""
 
 import checkout  # noqa: F401
 from advtopics.errors import exit_on_error

@@ -4,8 +4,15 @@ import sys
 
 import checkout  # noqa: F401
 from advtopics.errors import exit_on_error
+from advtopics.experiments import paths
 from advtopics.experiments.params import load_params
-from advtopics.experiments.preprocess import preprocess
+from advtopics.files import write_json
 
 with exit_on_error():
-    preprocess(load_params(), sys.argv[1])
+    params, name = load_params(), sys.argv[1]
+    if params.is_used(name):
+        from advtopics.experiments.preprocess import preprocess  # it takes seconds, and most corpora are not in use
+
+        preprocess(params, name)
+    else:
+        write_json(paths.PROCESSED / name / paths.DATASETS_FILE, {})

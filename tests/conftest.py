@@ -1,4 +1,5 @@
 import csv
+import gc
 import os
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 os.environ["PATH"] = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
 for name in [name for name in os.environ if name.startswith(("ADVTOPICS_", "DVC_"))]:
     del os.environ[name]
+gc.set_threshold(100_000)  # or much of the time goes to looking for garbage among the libraries' objects
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
@@ -16,6 +18,11 @@ from hypothesis import settings  # noqa: E402
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 ROOT = Path(__file__).resolve().parents[1]
+
+
+def pytest_collection_modifyitems(items):
+    """The longest file starts first, so that no worker is left alone with it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_pipeline.py")
 
 
 @pytest.fixture(scope="session")
@@ -56,3 +63,16 @@ def reviews(tmp_path):
     with (tmp_path / "reviews.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("id", "answer", "kind"), *zip(range(240), *planted_texts(), strict=True)])
     return tmp_path / "reviews.csv"
+
+
+@pytest.fixture
+def planned(tmp_path, monkeypatch, root):
+    """A function that changes parameters by dotted name, runs the stages up to `plan`, and returns the jobs."""
+    from project import plan_in_process, write_mirror
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ADVTOPICS_WORKERS", "1")
+    write_mirror(tmp_path / "mirror")
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results" / "published").symlink_to(root / "results" / "published")
+    return plan_in_process

@@ -9,6 +9,15 @@ from pathlib import Path
 import yaml
 from planted import THEMES, planted_texts
 
+from advtopics.experiments.describe import write_recipes
+from advtopics.experiments.job import planned_jobs
+from advtopics.experiments.ledger import Ledger
+from advtopics.experiments.params import load_params
+from advtopics.experiments.plan import make_plan
+from advtopics.experiments.preprocess import preprocess
+from advtopics.experiments.reference import make_index
+from advtopics.experiments.sources import download_corpus, download_wikipedia
+
 ROOT = Path(__file__).resolve().parents[1]
 GIT_IDENTITY = {
     f"GIT_{role}_{part}": "test@example.org" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
@@ -43,17 +52,46 @@ def write_mirror(folder, seed=0):
         (folder / path).write_text("\n".join(lines))
 
 
+def write_params(changes=()):
+    """Small parameters with the `cpu` profile, in the current folder. ``changes`` has values by dotted name."""
+    values = small_params() | {"mirror": "mirror", "profile": "cpu"}
+    values["profiles"]["cpu"] = dict(values["profiles"]["demo"])
+    values["corpora"]["stackoverflow"]["profiles"] = ["cpu"]
+    values["models"]["tomcat"]["settings"]["n_steps"] = 5
+    for key, value in dict(changes).items():
+        *parents, name = key.split(".")
+        section = values
+        for parent in parents:
+            section = section.setdefault(parent, {})
+        section[name] = value
+    Path("params.yaml").write_text(yaml.safe_dump(values, sort_keys=False))
+    return load_params()
+
+
+def plan_in_process(changes=()):
+    params = write_params(changes)
+    write_recipes(params)
+    download_wikipedia(params)
+    for corpus in filter(params.is_used, params.corpora):
+        download_corpus(params, corpus)
+        preprocess(params, corpus)
+    make_index(params.active.wikipedia_files)
+    make_plan(params)
+    return planned_jobs()
+
+
 class Project:
     def __init__(self, parent):
         self.folder = parent / "project"
         for name in ("src", "stages", "results/published"):
-            shutil.copytree(ROOT / name, self.folder / name)
+            shutil.copytree(ROOT / name, self.folder / name)  # with numba's compiled kernels
         for name in (
             "dvc.yaml",
             ".dvcignore",
             ".gitignore",
             ".gitattributes",
             "Makefile",
+            "requirements.lock",
             ".dvc/config",
             ".dvc/.gitignore",
         ):
@@ -82,6 +120,14 @@ class Project:
     def append(self, path, text):
         with (self.folder / path).open("a") as file:
             file.write(text)
+
+    def replace(self, path, old, new):
+        text = (self.folder / path).read_text()
+        assert old in text
+        (self.folder / path).write_text(text.replace(old, new))
+
+    def rows(self):
+        return Ledger("demo", self.folder / "results").rows()
 
     def n_stored(self):
         return len(list(self.folder.glob(".runstore/runs/[!.]*")))

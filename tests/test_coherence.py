@@ -1,7 +1,9 @@
+import gzip
 import itertools
 import tempfile
 
 import numpy as np
+import palmetto
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -57,25 +59,41 @@ def test_counts_equal_a_brute_force_count_across_shard_borders(documents, size, 
             assert (found.words[a], n_pair, found.total) == expected, window
 
 
-@pytest.fixture(scope="module")
-def golden(shared, tmp_path_factory):
-    folder = shared / "coherence"
-    index = build_index(
-        folder / "reference.txt.gz", tmp_path_factory.mktemp("golden"), AS_GIVEN, shard_characters=10**6
-    )
-    return index, (folder / "topics.txt").read_text().splitlines(), pd.read_csv(folder / "expected.csv")
-
-
-def test_every_golden_value(golden):
-    index, topics, expected = golden
+def assert_golden(index, topics, expected):
+    """Returns the number of columns that it compared."""
     runs = {"": {"floor": "palmetto"}, "_nofloor": {"floor": "none"}, "_gamma2": {"floor": "palmetto", "gamma": 2}}
     ours = {"gensim_c_v": score_topics(index, topics, ["gensim_c_v"]).scores["gensim_c_v"]}
     for suffix, options in runs.items():
         ours |= {f"palmetto_{name}{suffix}": v for name, v in score_topics(index, topics, **options).scores.items()}
     columns = [c for c in expected if c == "gensim_c_v" or (c.startswith("palmetto") and not c.endswith("_v010"))]
-    assert len(columns) == 15
     for column in columns:
         np.testing.assert_allclose(ours[column], expected[column].fillna(0), rtol=0, atol=1e-9, err_msg=column)
+    return len(columns)
+
+
+def test_our_own_golden_values(tmp_path, monkeypatch):
+    monkeypatch.setattr("advtopics.coherence.build.MAX_WORKERS", 1)
+    index = index_of(map(" ".join, palmetto.documents()), tmp_path, shard_characters=50_000)
+    assert assert_golden(index, palmetto.TOPICS, pd.read_csv(palmetto.GOLDEN)) == 14
+
+
+@pytest.mark.parametrize("name", ["coherence", "coherence/second"])
+def test_palmettos_golden_values(shared, tmp_path, monkeypatch, name):
+    monkeypatch.setattr("advtopics.coherence.build.MAX_WORKERS", 1)
+    index = build_index(shared / name / "reference.txt.gz", tmp_path, AS_GIVEN, shard_characters=10**6)
+    topics, expected = (
+        (shared / name / "topics.txt").read_text().splitlines(),
+        pd.read_csv(shared / name / "expected.csv"),
+    )
+    assert assert_golden(index, topics, expected) == 15
+
+
+def test_what_made_our_golden_values_agrees_with_palmetto(shared):
+    """On a topic with absent words, one with a pair at a floor, and one with a repeated word."""
+    folder, chosen = shared / "coherence", [39, 52, 57]
+    texts = [line.split() for line in gzip.decompress((folder / "reference.txt.gz").read_bytes()).decode().splitlines()]
+    plain = palmetto.scores(texts, np.array((folder / "topics.txt").read_text().splitlines())[chosen])
+    np.testing.assert_allclose(plain, pd.read_csv(folder / "expected.csv").loc[chosen, plain.columns], atol=1e-9)
 
 
 def test_gensims_c_v_against_gensim_itself(tmp_path):

@@ -168,4 +168,13 @@ def test_the_library_gives_data_frames_and_pyldavis_inputs():
     inputs = topics.pyldavis_inputs(texts)
     assert inputs["doc_topic_dists"].shape == (240, 4) and inputs["topic_term_dists"].sum(axis=1) == pytest.approx(1)
     assert inputs["doc_lengths"].sum() == inputs["term_frequency"].sum() == 240 * 12
-    assert all(getattr(advtopics, name) for name in dir(advtopics))
+
+
+def test_the_package_exports_the_names_of_its_first_release():
+    names = "Topics fit_topics load_topics BagOfWords Tokeniser Index build_index score_topics "
+    names += "InputError TrainingError "
+    names += "ToMCAT SToMCAT TIGAN ToMCATPlus TIGANPlus GraphTopics NeighbourClusters CoherentNMF LDA SLDA NMF "
+    names += "NVDM ProdLDA Scholar SupervisedScholar ATM BAT MeanVectorKMeans Sent2VecKMeans "
+    names += "LDAKMeans SentenceKMeans KeywordEnrichment"
+    assert set(names.split()) <= set(dir(advtopics))
+    assert [getattr(advtopics, name).__name__ for name in dir(advtopics)] == dir(advtopics)

@@ -10,57 +10,17 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import yaml
 from planted import planted_texts
-from project import small_params, write_mirror
+from project import write_mirror
 
-from advtopics import InputError, ToMCAT, TrainingError
-from advtopics.experiments import paths, plan
+from advtopics import InputError, TrainingError
+from advtopics.experiments import plan
 from advtopics.experiments.executors import run_jobs
 from advtopics.experiments.inputs import prepare
-from advtopics.experiments.job import planned_jobs
 from advtopics.experiments.ledger import Ledger
-from advtopics.experiments.params import load_params
-from advtopics.experiments.preprocess import preprocess
-from advtopics.experiments.reference import make_index
-from advtopics.experiments.sources import download_corpus, download_wikipedia
 from advtopics.experiments.store import Store
-from advtopics.files import read_json
 from advtopics.reporting.report import report_texts
 from advtopics.reporting.results import Results
-
-
-@pytest.fixture
-def planned(tmp_path, monkeypatch, root):
-    """A function that changes parameters by dotted name, runs the stages up to `plan`, and returns the jobs."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ADVTOPICS_WORKERS", "1")
-    write_mirror(tmp_path / "mirror")
-    paths.RESULTS.mkdir()
-    (paths.RESULTS / "published").symlink_to(root / "results" / "published")
-
-    def run(changes=()):
-        values = small_params() | {"mirror": "mirror", "profile": "cpu"}
-        values["profiles"]["cpu"] = dict(values["profiles"]["demo"])
-        values["corpora"]["stackoverflow"]["profiles"] = ["cpu"]
-        values["models"]["tomcat"]["settings"]["n_steps"] = 5
-        for key, value in dict(changes).items():
-            *parents, name = key.split(".")
-            section = values
-            for parent in parents:
-                section = section.setdefault(parent, {})
-            section[name] = value
-        Path("params.yaml").write_text(yaml.safe_dump(values, sort_keys=False))
-        params = load_params()
-        download_wikipedia(params)
-        for corpus in params.corpora:
-            download_corpus(params, corpus)
-            preprocess(params, corpus)
-        make_index()
-        plan.make_plan(params)
-        return planned_jobs()
-
-    return run
 
 
 def fit(jobs, store=None):
@@ -83,6 +43,7 @@ def fit(jobs, store=None):
         ("models.tomcat.settings.learning_rate", -1, "learning_rate=-1"),
         ("models.tomcat.settings.n_topics", 3, "n_topics is set by each job"),
         ("models.nmf.estimator", "nmf.Missing", 'models.nmf: There is no model "nmf.Missing"'),
+        ("models.nmf.sentences", ["stackoverflow"], "models.nmf: only TIGAN"),
         ("models.nmf.corpora", ["nyt"], 'models.nmf.corpora: There is no corpus "nyt"'),
     ],
 )
@@ -99,24 +60,10 @@ def test_a_key_follows_everything_that_makes_a_fit(planned, monkeypatch):
     assert key({"k": 9, "models.nmf.settings.n_iterations": 7}) == keys[0]
     write_mirror(Path("mirror"), seed=1)
     keys.append(key())
-    monkeypatch.setattr(plan, "model_code", lambda estimator: {"edited.py": "0"})
+    monkeypatch.setattr(plan, "fitting_code", lambda estimator, writes: "edited")
     keys.append(key())
-    monkeypatch.setattr(plan.metadata, "version", lambda library: "99")
+    monkeypatch.setattr(plan, "library_versions", lambda: {"torch": "99"})
     assert len({*keys, key()}) == len(keys) + 1
-
-
-def test_the_ledger_spares_fits_until_a_recipe_changes(planned, command, monkeypatch):
-    assert len(planned()) == 4
-    command("jobs", "run", "--model", "tomcat")
-    assert {job.model for job in planned()} == {"nmf"} and len(read_json(paths.KNOWN)) == 2
-    assert len(planned({"refit": True})) == 4
-    monkeypatch.setattr(ToMCAT, "recipe", 99, raising=False)
-    assert len(planned()) == 4
-    command("jobs", "run", "--model", "nmf")
-    assert Results("cpu").cell("topics", "stackoverflow", "tomcat", "npmi").note == "older recipe"
-    command("jobs", "run")
-    assert Results("cpu").cell("topics", "stackoverflow", "tomcat", "npmi").note == ""
-    assert len(Ledger("cpu").rows()) == 6
 
 
 def test_one_entry_adds_a_users_corpus_to_the_tables(planned, command):
@@ -137,7 +84,7 @@ def test_one_entry_adds_a_users_corpus_to_the_tables(planned, command):
         "my_survey" in texts[f"tables/{name}.md"] for name in ("tomcat_table2", "tigan_table1", "topics_my_survey")
     )
     assert r"skipped: no \| \<licence\>" in texts["README.md"] and "skipped" in texts["tables/tigan_table1.md"]
-    (row,) = (row for row in Ledger("cpu").rows().values() if row["model"] == "tigan")
+    (row,) = (row for row in Ledger("cpu").rows() if row["model"] == "tigan")
     assert "code_recovered" in row["scores"] and "sentences" not in row  # its licence is not known to be open
 
 

@@ -1,5 +1,7 @@
 """The installed package, the notebooks, and what each released format stored."""
 
+import io
+import json
 import os
 import shutil
 import subprocess
@@ -7,10 +9,13 @@ import sys
 from math import log
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from advtopics import Index, load_topics, score_topics
 from advtopics.experiments.store import Store
+from advtopics.models.registry import MODELS, estimator_class, estimator_id
 from advtopics.models.storage import restore_model
 
 STORED = Path(__file__).with_name("fixtures") / "format-1"
@@ -22,6 +27,36 @@ def test_a_format_1_model_opens(name):
     for text in ("orbit comet galaxy rocket planet", "violin melody chord concert piano"):
         assert set(text.split()) <= set(topics.words(12)[topics.transform([text])["topic"][0]])
     assert name != "tigan" or len(topics.sentences(0)[0].split()) >= 3
+
+
+def test_the_ids_of_format_1_never_change(root):
+    """Saved models, recorded results and users' parameters hold them."""
+    ids = json.loads((root / "src/advtopics/experiments/first_store.json").read_text())["estimators"]
+    assert len(ids) == 22 and [estimator_id(estimator_class(name)) for name in ids] == list(ids)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_kind_of_model_that_the_first_release_saved_gives_its_outputs(shared, command, name):
+    folder = shared / "release-0.1" / name
+    if not folder.is_dir():
+        pytest.skip("is newer than that release")
+    assert command("topics", folder / "model").out == (folder / "topics.txt").read_text()
+    if name == "tigan":
+        assert command("generate", folder / "model", "--topic", 0).out == (folder / "generate.txt").read_text()
+    if "embeddings" in load_topics(folder / "model").estimator.extra_inputs():
+        pytest.skip("transforming needs the pretrained encoder")
+    printed = command("transform", folder / "model", folder.parent / "input.csv", "-o", "out.csv", fails=name == "atm")
+    if name == "atm":
+        assert (folder / "transform.error.txt").read_text().strip() in printed.err
+    else:
+        stored = pd.read_csv(folder / "transform.csv")
+        pd.testing.assert_frame_equal(pd.read_csv("out.csv")[stored.columns], stored, atol=1e-5)
+
+
+def test_the_first_releases_index_gives_its_scores(shared, command):
+    folder = shared / "release-0.1"
+    printed = command("coherence", folder / "index", folder / "nmf" / "topics.txt").out
+    np.testing.assert_allclose(pd.read_csv(io.StringIO(printed)), pd.read_csv(folder / "coherence.csv"), atol=1e-9)
 
 
 def test_a_format_1_index_and_run_store_open():

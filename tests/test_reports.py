@@ -10,21 +10,13 @@ from advtopics.reporting.claims import FAILS, HOLDS, INCONCLUSIVE, NOT_RUN, over
 from advtopics.reporting.differences import Difference, difference, topic_agreement
 from advtopics.reporting.leads import lead_tables
 from advtopics.reporting.published import published_scores
-from advtopics.reporting.report import LATEX_DOCUMENT, report_texts
+from advtopics.reporting.report import LATEX_DOCUMENT
 from advtopics.reporting.results import Results, select
 from advtopics.reporting.table import Cell, Table
 
 AWKWARD = Table(
     "t", "A & B", "50% of #1", ["a_b", "[x]"], [["=1+1 | <b>$x$</b> \\end{table}", Cell(-0.25, 0.01, "3", 0.3)]]
 )
-
-
-@pytest.mark.parametrize("profile", ["demo", "cpu", "full"])
-def test_the_committed_report_is_a_fresh_render(root, profile):
-    folder = root / "reports" / profile
-    committed = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.suffix in (".md", ".csv", ".tex")}
-    fresh = report_texts(Results(profile, root / "results"))
-    assert {name: path.read_text("utf-8") for name, path in committed.items()} == fresh
 
 
 def test_published_values_agree_with_the_papers_own_summaries(root):
@@ -45,7 +37,7 @@ def test_published_values_agree_with_the_papers_own_summaries(root):
 
 def scores(**models):
     rows = [(model, "c", k, value) for model, by_k in models.items() for k, seeds in by_k.items() for value in seeds]
-    return pd.DataFrame(rows, columns=["model", "corpus", "k", "value"])
+    return pd.DataFrame(rows, columns=["model", "corpus", "k", "value"]).assign(outdated=False)
 
 
 def test_intervals_agree_with_scipy():
@@ -53,7 +45,7 @@ def test_intervals_agree_with_scipy():
     assert paired.mean - paired.margin == pytest.approx(stats.ttest_rel([6, 4, 9], [3, 3, 4]).confidence_interval().low)
     seeds = difference(scores(a={1: [5, 7, 8]}, b={1: [3, 4]}), "a", ["b"])
     assert seeds.mean - seeds.margin == pytest.approx(stats.ttest_ind([5, 7, 8], [3, 4]).confidence_interval().low)
-    assert difference(scores(a={1: [5]}, b={1: [3]}), "a", ["b"]) == (2, float("inf"))
+    assert difference(scores(a={1: [5]}, b={1: [3]}), "a", ["b"]) == (2, float("inf"), "b", False)
     assert difference(scores(a={1: [5]}), "a", ["b"]) is None
 
 
@@ -61,7 +53,7 @@ def test_a_lead_is_over_the_best_peer_and_the_start(root):
     results = Results("full", root / "results")
     means = {"tomcat-plus": 0.12, "tomcat-plus-start": 0.13, "nmf": 0.08, "lda": 0.1, "scholar": 0.5}
     rows = [
-        ["topics", "nyt", model, 20, seed, "quality", mean + seed / 1000, False]
+        ["topics", "nyt", model, 20, seed, "quality", mean + seed / 1000, False, ""]
         for model, mean in means.items()
         for seed in (-1, 0, 1)
     ]
@@ -94,7 +86,7 @@ def test_text_stays_text_in_every_form():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-@pytest.mark.parametrize("profile", ["demo", "cpu", "full"])
+@pytest.mark.parametrize("profile", ["cpu", "full"])
 def test_the_latex_compiles(root, tmp_path, profile):
     shutil.copytree(root / "reports" / profile, tmp_path, dirs_exist_ok=True)
     (tmp_path / "awkward.tex").write_text(LATEX_DOCUMENT % AWKWARD.latex())

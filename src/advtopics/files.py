@@ -94,11 +94,11 @@ def read_json(path: Path) -> Any:
 
 
 def read_versioned(path: Path, kind: str, version: int) -> dict[str, Any]:
-    """Read the JSON file that describes something stored, checking its kind and its format version."""
+    """Read the JSON file that describes something stored, which must be of this kind and in a format up to this one."""
     header = read_json(path) if path.is_file() else None
     if not isinstance(header, dict) or header.get("format") != f"advtopics {kind}":
         raise InputError(f"{path.parent} is not an advtopics {kind}: it has no valid {path.name}.")
-    if header.get("version") != version:
+    if header.get("version") not in range(1, version + 1):
         raise InputError(
             f"{path.parent} has {kind} format {header.get('version')}, and this advtopics reads format {version}. "
             "Upgrade advtopics."

@@ -9,7 +9,6 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
@@ -87,12 +86,24 @@ def _clean_yahoo(text: str) -> str:
     return text.replace("\\n", " ").replace("<br />", " ")
 
 
-def read_zhang(folder: Path, archive: str, clean: Callable[[str], str] = str) -> Iterator[Document]:
+def _read_zhang(folder: Path, archive: str, clean: Callable[[str], str] = str) -> Iterator[Document]:
     """The CSV archives of Zhang et al. (2015): a class number, then text fields."""
     for name, file in _members(folder / archive):
         if name.name in ("train.csv", "test.csv"):
             for label, *fields in csv.reader(io.TextIOWrapper(file, "utf-8", newline="")):
                 yield Document(clean(" ".join(fields)).strip(), label, held_out=name.stem == "test")
+
+
+def read_agnews(folder: Path) -> Iterator[Document]:
+    return _read_zhang(folder, "ag_news_csv.tar.gz", _clean_agnews)
+
+
+def read_dbpedia(folder: Path) -> Iterator[Document]:
+    return _read_zhang(folder, "dbpedia_csv.tar.gz")
+
+
+def read_yahoo(folder: Path) -> Iterator[Document]:
+    return _read_zhang(folder, "yahoo_answers_csv.tar.gz", _clean_yahoo)
 
 
 def read_stackoverflow(folder: Path) -> Iterator[Document]:
@@ -167,9 +178,9 @@ def read_grolier(folder: Path, choose: Chooser) -> Bags:
 TEXT_READERS: dict[str, Callable[[Path], Iterator[Document]]] = {
     "demo": read_demo,
     "20ng": read_newsgroups,
-    "agnews": partial(read_zhang, archive="ag_news_csv.tar.gz", clean=_clean_agnews),
-    "dbpedia": partial(read_zhang, archive="dbpedia_csv.tar.gz"),
-    "yahoo": partial(read_zhang, archive="yahoo_answers_csv.tar.gz", clean=_clean_yahoo),
+    "agnews": read_agnews,
+    "dbpedia": read_dbpedia,
+    "yahoo": read_yahoo,
     "stackoverflow": read_stackoverflow,
     "huffpost": read_huffpost,
     "gigaword": read_gigaword,

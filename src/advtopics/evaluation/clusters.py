@@ -1,5 +1,7 @@
 """Accuracy of topics as clusters. Every score follows from one table of topics against classes."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import entropy
@@ -32,9 +34,17 @@ def normalised_mutual_information(table: np.ndarray) -> float:
     return float(2 * mutual_information(table) / entropies) if entropies else 1.0
 
 
+def classifier_accuracy(table: np.ndarray) -> float:
+    """For a table of predicted against true classes."""
+    return float(np.trace(table) / table.sum())
+
+
+CLUSTER_MEASURES: dict[str, Callable[[np.ndarray], float]] = {
+    "voted": voted_accuracy,
+    "one_to_one": one_to_one_accuracy,
+    "nmi": normalised_mutual_information,
+}
+
+
 def cluster_scores(table: np.ndarray) -> dict[str, float]:
-    return {
-        "voted": voted_accuracy(table),
-        "one_to_one": one_to_one_accuracy(table),
-        "nmi": normalised_mutual_information(table),
-    }
+    return {name: measure(table) for name, measure in CLUSTER_MEASURES.items()}

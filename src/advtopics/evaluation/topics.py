@@ -43,6 +43,11 @@ def corpus_npmi(counts: "sparse.csr_array", top_words: np.ndarray) -> np.ndarray
     return np.array(scores)
 
 
+def selection_score(counts: "sparse.csr_array", top_words: np.ndarray) -> float:
+    """A label-free score for choosing among models: (1 + NPMI in the corpus) / 2, times diversity."""
+    return float((1 + corpus_npmi(counts, top_words).mean()) / 2 * diversity(top_words.tolist()))
+
+
 def word_distributions(components: np.ndarray) -> np.ndarray:
     """Topics as distributions over words, ranked like ``components``, whose rows may be signed scores."""
     if (components >= 0).all():

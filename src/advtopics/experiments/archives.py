@@ -15,14 +15,15 @@ import numpy as np
 
 from advtopics.corpora.dataset import Dataset
 from advtopics.errors import InputError
-from advtopics.experiments.code import model_code
 from advtopics.experiments.executors import Prepare, run_jobs
+from advtopics.experiments.fitting import fitting_code, recipe_version
 from advtopics.experiments.job import Job
 from advtopics.experiments.store import Store
-from advtopics.files import atomic, digest, reading
+from advtopics.files import atomic, reading
+from advtopics.models.registry import estimator_class
 from advtopics.progress import say
 
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = {"jobs": 2, "runs": 1}
 CONTENTS, DATASET, WORDS = "contents.json", "dataset.npz", "words.json"
 JOBS_LIMIT = 60_000_000
 
@@ -33,7 +34,7 @@ def _writing(path: Path, kind: str, contents: list[Any]) -> Iterator[zipfile.Zip
     with atomic(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         yield archive
         archive.writestr(
-            CONTENTS, json.dumps({"format": f"advtopics {kind}", "version": FORMAT_VERSION, kind: contents})
+            CONTENTS, json.dumps({"format": f"advtopics {kind}", "version": FORMAT_VERSIONS[kind], kind: contents})
         )
 
 
@@ -41,8 +42,10 @@ def _writing(path: Path, kind: str, contents: list[Any]) -> Iterator[zipfile.Zip
 def _opened(path: Path, kind: str) -> Iterator[tuple[zipfile.ZipFile, list[Any]]]:
     with reading(path) as file, zipfile.ZipFile(file) as archive:
         header = json.loads(archive.read(CONTENTS)) if CONTENTS in archive.namelist() else {}
-        if (header.get("format"), header.get("version")) != (f"advtopics {kind}", FORMAT_VERSION):
-            raise InputError(f"{path} is not an archive of {kind} in format {FORMAT_VERSION}.")
+        if header.get("format") != f"advtopics {kind}":
+            raise InputError(f"{path} is not an archive of {kind}.")
+        if header.get("version") not in range(1, FORMAT_VERSIONS[kind] + 1):
+            raise InputError(f"{path} has format {header.get('version')}, which is too new. Upgrade advtopics.")
         yield archive, header[kind]
 
 
@@ -60,11 +63,21 @@ def _members(job: Job, prepare: Prepare) -> dict[str, bytes]:
     return {f"{job.data}/{name}": data for name, data in members.items()}
 
 
+def _code(job: Job) -> str:
+    return fitting_code(job.estimator, bool(job.writer_steps))
+
+
+def _runs_here(job: Job, entry: dict[str, Any]) -> bool:
+    """Whether this code makes the fit that was asked for. Of format 1, only the recipe version can tell."""
+    if "fitting_code" in entry:
+        return entry["fitting_code"] == _code(job)
+    return job.recipe == recipe_version(estimator_class(job.estimator))
+
+
 def export_jobs(jobs: list[Job], prepare: Prepare, path: Path, limit: int = JOBS_LIMIT) -> int:
     """Write as many jobs as fit in ``limit`` bytes, most urgent first, with their inputs. Returns their number."""
     exported: list[Any] = []
     sizes: dict[str, int] = {}
-    code = cache(lambda estimator: digest(model_code(estimator)))
     with _writing(path, "jobs", exported) as archive:
         for job in sorted(jobs, key=lambda job: job.priority):
             new = {f"{job.data}/{name}" for name in (DATASET, WORDS, *job.input_names)} - set(archive.namelist())
@@ -75,7 +88,7 @@ def export_jobs(jobs: list[Job], prepare: Prepare, path: Path, limit: int = JOBS
                 continue
             for name in sorted(new):
                 archive.writestr(name, members()[name])
-            exported.append({"job": asdict(job), "code": code(job.estimator)})
+            exported.append({"job": asdict(job), "fitting_code": _code(job)})
     return len(exported)
 
 
@@ -84,7 +97,7 @@ def work(jobs_path: Path, runs_path: Path, store: Store, weights: bool) -> None:
     with _opened(jobs_path, "jobs") as (archive, entries):
         jobs = [Job(**entry["job"]) for entry in entries]
         for job, entry in zip(jobs, entries, strict=True):
-            if entry["code"] != digest(model_code(job.estimator)):
+            if not _runs_here(job, entry):
                 raise InputError(f"{jobs_path} was exported from other code for {job.model}. Use the same commit here.")
         members = {name: archive.read(name) for name in archive.namelist()}
 

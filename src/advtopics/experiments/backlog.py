@@ -7,31 +7,37 @@ from advtopics.experiments.executors import run_jobs
 from advtopics.experiments.inputs import prepare
 from advtopics.experiments.job import Job, planned_jobs
 from advtopics.experiments.ledger import Ledger
+from advtopics.experiments.recipes import Recipes
 from advtopics.experiments.reference import open_index
-from advtopics.experiments.scoring import score_runs
+from advtopics.experiments.scoring import new_rows, rescored_ledger
 from advtopics.experiments.store import Store
 from advtopics.files import read_json
+
+
+def _require(kind: str, names: list[str], known: set[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise unknown(f"planned {kind}", name, sorted(known))
 
 
 def open_jobs(models: list[str], corpora: list[str]) -> list[Job]:
     """The plan's jobs, for these models and corpora if any are named, without those entered in the ledger since."""
     if not paths.GRID.exists():
         raise InputError(f"There is no {paths.GRID}. In the project's folder, run: dvc repro plan index")
-    grid = read_json(paths.GRID)
-    for kind, names, known in (
-        ("model", models, grid["models"]),
-        ("corpus", corpora, {d["corpus"] for d in grid["datasets"]}),
-    ):
-        for name in set(names) - set(known):
-            raise unknown(f"planned {kind}", name, sorted(known))
-    done = Ledger(grid["profile"]).rows() if grid["trusts_ledger"] else {}
-    jobs = (job for job in planned_jobs() if job.ledger_key not in done)
-    return [job for job in jobs if job.model in (models or [job.model]) and job.corpus in (corpora or [job.corpus])]
+    grid, jobs = read_json(paths.GRID), planned_jobs()
+    _require("model", models, set(grid["models"]))
+    _require("corpus", corpora, {dataset["corpus"] for dataset in grid["datasets"]})
+    if models:
+        jobs = [job for job in jobs if job.model in models]
+    if corpora:
+        jobs = [job for job in jobs if job.corpus in corpora]
+    if grid["trusts_ledger"]:
+        jobs, _ = Ledger(grid["profile"]).split(jobs, Recipes.read())
+    return jobs
 
 
 def fill_ledger(jobs: list[Job], store: Store) -> None:
     grid, index = read_json(paths.GRID), open_index()
-    stale = [row for row in read_json(paths.KNOWN) if row["index"]["id"] != index.id]
-    record(score_runs([], stale, grid, index), grid)
+    record(rescored_ledger(grid["profile"], index), grid)
     for job in run_jobs(jobs, store, lambda job: prepare(job, store)):
-        record(score_runs([(job, store.result(job.key))], [], grid, index), grid)
+        record(new_rows([(job, store.result(job.key))], grid, index), grid)

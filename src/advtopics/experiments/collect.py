@@ -6,9 +6,10 @@ from statistics import fmean
 from typing import Any
 
 from advtopics.experiments import paths
+from advtopics.experiments.fit import Row
 from advtopics.experiments.job import Job
-from advtopics.experiments.ledger import Ledger, Row
-from advtopics.files import write_json
+from advtopics.experiments.ledger import Ledger
+from advtopics.files import read_json
 
 # What `dvc exp show` lists for each compared model. No name holds k, so experiments line up.
 METRICS = ("npmi", "diversity", "voted", "accuracy")
@@ -39,9 +40,7 @@ def write_losses(runs: list[tuple[Job, dict[str, Any]]], k: int) -> None:
 
 
 def record(rows: list[Row], grid: dict[str, Any]) -> None:
-    """Add rows to the profile's ledger, with the grid that they belong to."""
-    ledger = Ledger(grid["profile"])
+    """Add rows to the profile's ledger, with the grid that they belong to and the index that scored them."""
+    ledger, index = Ledger(grid["profile"]), read_json(paths.INDEX)
     ledger.add(rows)
-    ledger.set_grid(grid)
-    # Outside any one profile, so that every report can tell which of its rows are outdated.
-    write_json(paths.RECIPES, {name: model["recipe"] for name, model in grid["models"].items()})
+    ledger.set_grid(grid | {"index": {"id": index["id"], "preparation": index["preparation"]}})

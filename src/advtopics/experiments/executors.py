@@ -3,8 +3,11 @@
 These settings belong to a machine, not to an experiment, so they come from the environment and DVC does not track them.
 """
 
+import itertools
 import os
 import traceback
+import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
@@ -12,6 +15,7 @@ from importlib import metadata
 from typing import Any, NamedTuple
 
 from advtopics.errors import InputError, TrainingError
+from advtopics.experiments.first_store import adopt_runs
 from advtopics.experiments.job import Job
 from advtopics.experiments.store import Store
 from advtopics.progress import say, track
@@ -79,6 +83,8 @@ def _processes(n_jobs: int) -> Iterator[Pool]:
     if workers == 1:
         yield Pool(_run_here, lambda: 1)
         return
+    # The pool replaces a worker whose memory has grown, as loading another model's libraries makes it, and loses no job.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
         yield Pool(lambda *call: executor().submit(*call), lambda: workers)
     finally:
@@ -105,7 +111,9 @@ def _pools(jobs: Sequence[Job], device: str) -> list[tuple[AbstractContextManage
 
         if choose_device(device).type == "cuda":
             rest = [job for job in jobs if not job.neural]
-            return [(_gpu_threads(), neural), *([(_processes(len(rest)), rest)] if rest else [])]
+            if not rest:
+                return [(_gpu_threads(), neural)]
+            return [(_gpu_threads(), neural), (_processes(len(rest)), rest)]
     return [(_processes(len(jobs)), jobs)]
 
 
@@ -122,13 +130,22 @@ def _completed(jobs: Sequence[Job], prepare: Prepare) -> Iterator[tuple[Job, Fut
                     yield running.pop(future), future
 
 
+def _in_order(jobs: list[Job]) -> list[Job]:
+    """By priority, and then with the estimators taking turns, so that two workers seldom compile the same kernels."""
+    turns: dict[str, Iterator[int]] = defaultdict(itertools.count)
+    return sorted(jobs, key=lambda job: (job.priority, next(turns[job.estimator])))
+
+
 def run_jobs(jobs: Sequence[Job], store: Store, prepare: Prepare) -> Iterator[Job]:
     """Fit what the store lacks, yielding each job once it is stored. Failures are raised after the rest have run."""
-    missing = sorted((job for job in jobs if not store.has(job.key)), key=lambda job: job.priority)
+    adopt_runs(store, jobs)
+    missing = _in_order([job for job in jobs if not store.has(job.key)])
     say(f"{len(missing)} to fit, {len(jobs) - len(missing)} in the run store.")
     yield from (job for job in jobs if store.has(job.key))
+    if not missing:
+        return
     failures = []
-    for job, future in track(_completed(missing, prepare), "Fitting", len(missing)) if missing else ():
+    for job, future in track(_completed(missing, prepare), "Fitting", len(missing)):
         if error := future.exception():
             if not isinstance(error, InputError | TrainingError):
                 say("".join(traceback.format_exception(error)))

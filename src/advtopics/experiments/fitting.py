@@ -1,6 +1,7 @@
 """Running one job. It needs only its arguments: no files, DVC, gensim or network, so any worker can do it."""
 
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from typing import Any
 
@@ -9,9 +10,11 @@ import numpy as np
 from advtopics.corpora.dataset import Dataset
 from advtopics.evaluation.clusters import contingency
 from advtopics.evaluation.disentanglement import disentanglement
+from advtopics.evaluation.topics import selection_score
+from advtopics.experiments.code import code_digest
 from advtopics.experiments.job import Job
 from advtopics.models.base import Supervised, TopicModel
-from advtopics.models.registry import create
+from advtopics.models.registry import create, estimator_class
 from advtopics.models.storage import model_files
 from advtopics.text.vectorizer import BagOfWords
 
@@ -24,11 +27,27 @@ class Outcome:
     model_files: dict[str, bytes]
 
 
+def recipe_version(estimator: type[TopicModel]) -> str:
+    """The versions of a class, of those that it extends and of those that it runs: raising any one changes it."""
+    classes = dict.fromkeys(base for model in (*estimator.builds_on, estimator) for base in reversed(model.__mro__))
+    return ".".join(str(vars(base)["recipe"]) for base in classes if "recipe" in vars(base))
+
+
+@cache
+def fitting_code(estimator_id: str, writes: bool) -> str:
+    """A digest of the code that ``run_job`` runs for a model."""
+    estimator = estimator_class(estimator_id)
+    unused = ["advtopics.models.registry", selection_score.__name__]
+    return code_digest(run_job, estimator, ignoring=unused if writes else [*unused, _sentences.__name__])
+
+
 def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, verbose: bool = False) -> Outcome:
     """Fit on the training documents, then tabulate topics and predicted classes against the labels."""
     settings = job.settings | {"n_topics": job.k, "random_state": job.seed}
     model = create(job.estimator, settings, device=device, verbose=verbose)
-    train = ~dataset.held_out & (dataset.labels >= 0 if model.supervised else True)
+    train = ~dataset.held_out
+    if model.supervised:
+        train &= dataset.labels >= 0
     given = {name: inputs[name][train] if name == "embeddings" else inputs[name] for name in job.inputs}
     model.fit(dataset.counts[train], dataset.labels[train] if model.supervised else None, **given)
     result = {

@@ -10,18 +10,17 @@ from filelock import FileLock
 
 from advtopics.corpora.dataset import Dataset
 from advtopics.errors import InputError
-from advtopics.experiments import paths
-from advtopics.experiments.code import code_hashes
+from advtopics.experiments import first_store, paths
+from advtopics.experiments.code import code_digest
 from advtopics.experiments.job import Job
 from advtopics.experiments.store import Store
 from advtopics.files import atomic, digest
 from advtopics.progress import say
 from advtopics.text.sentences import opening
 from advtopics.text.tokeniser import Tokeniser
-from advtopics.text.vectors import embed_sentences, train_word_vectors
+from advtopics.text.vectors import RECIPES, embed_sentences, train_word_vectors
 
 Prepared = tuple[Dataset, dict[str, Any]]
-VECTOR_CODE = "advtopics.text.vectors", "advtopics.text.tokeniser"
 
 
 @cache
@@ -32,40 +31,59 @@ def _dataset(folder: Path, identity: str) -> Dataset:
     return dataset
 
 
-def vectors_path(store: Store, data: str, name: str) -> Path:
-    return store.vectors(digest(data, name, code_hashes(*VECTOR_CODE)))
+def _vocabulary(dataset: Dataset, tokeniser: dict[str, Any]) -> list[str]:
+    return dataset.vocabulary
 
 
-def _stored(store: Store, job: Job, name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
-    path = vectors_path(store, job.data, name)
+def _sentences(dataset: Dataset, tokeniser: dict[str, Any]) -> list[str]:
+    return [opening(text) for text in dataset.texts or []]
+
+
+def _word_vectors(dataset: Dataset, tokeniser: dict[str, Any]) -> np.ndarray:
+    training = (text for text, held_out in zip(dataset.texts or [], dataset.held_out, strict=True) if not held_out)
+    return train_word_vectors(Tokeniser(**tokeniser).encode(training).documents(), dataset.vocabulary)
+
+
+def _embeddings(dataset: Dataset, tokeniser: dict[str, Any]) -> np.ndarray:
+    # Half precision keeps an exported job list small, and changes no neighbour that matters.
+    return embed_sentences(dataset.texts or [], progress=True).astype(np.float16)
+
+
+MAKERS: dict[str, Callable[[Dataset, dict[str, Any]], Any]] = {
+    "vocabulary": _vocabulary,
+    "sentences": _sentences,
+    "word_vectors": _word_vectors,
+    "embeddings": _embeddings,
+}
+
+
+@cache
+def input_code(name: str) -> str:
+    return code_digest(MAKERS[name])
+
+
+def _stored_vectors(store: Store, job: Job, name: str, dataset: Dataset) -> np.ndarray:
+    path = store.vectors(digest(job.data, name, RECIPES[name], input_code(name)))
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
+        if RECIPES[name] == 1:
+            first_store.adopt_vectors(store, job.data, name, path)
         if not path.exists():
             say(f"Making {name.replace('_', ' ')} for {job.corpus} ...")
             with atomic(path) as scratch:
-                np.save(scratch, compute())
+                np.save(scratch, MAKERS[name](dataset, job.tokeniser))
     return np.load(path)
 
 
 def prepare(job: Job, store: Store) -> Prepared:
     """The job's corpus without its texts, and its other inputs by name."""
     dataset = _dataset((paths.PROCESSED / job.corpus / job.study).resolve(), job.data)
-    texts = dataset.texts or []
-
-    def word_vectors() -> np.ndarray:
-        training = (text for text, held_out in zip(texts, dataset.held_out, strict=True) if not held_out)
-        return train_word_vectors(Tokeniser(**job.tokeniser).encode(training).documents(), dataset.vocabulary)
-
     inputs: dict[str, Any] = {}
-    if "vocabulary" in job.inputs:
-        inputs["vocabulary"] = dataset.vocabulary
-    if "word_vectors" in job.inputs:
-        inputs["word_vectors"] = _stored(store, job, "word_vectors", word_vectors) if texts else None
-    if "embeddings" in job.inputs:
-        # Half precision keeps an exported job list small, and changes no neighbour that matters.
-        inputs["embeddings"] = _stored(
-            store, job, "embeddings", lambda: embed_sentences(texts, True).astype(np.float16)
-        )
-    if job.writer_steps:
-        inputs["sentences"] = [opening(text) for text in texts]
+    for name in job.input_names:
+        if name not in RECIPES:
+            inputs[name] = MAKERS[name](dataset, job.tokeniser)
+        elif dataset.texts:
+            inputs[name] = _stored_vectors(store, job, name, dataset)
+        else:
+            inputs[name] = None  # the model trains its own word vectors, on the counts
     return Dataset(dataset.counts, dataset.vocabulary, dataset.labels, dataset.held_out), inputs

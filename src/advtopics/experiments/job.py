@@ -1,69 +1,42 @@
-"""One fit: what to train on what, and the keys under which the ledger and the run store know it."""
+"""A fit that is to be run, with its key in the run store, and the plan's list of them."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from advtopics.experiments import paths
+from advtopics.experiments.fit import Fit
 from advtopics.files import digest, read_json, write_json
 
 
 @dataclass(frozen=True)
-class Job:
-    model: str  # its name in params.yaml
-    estimator: str  # module.Class, under advtopics.models
-    recipe: str
-    corpus: str
-    study: str
-    data: str  # identity of the prepared corpus
-    k: int
-    seed: int
-    settings: dict[str, Any]  # all of them, defaults included
-    writer_steps: int | None  # of the sentence writer, if this job trains one
+class Job(Fit):
     neural: bool  # whether a GPU would train it
-    inputs: list[str]
+    inputs: list[str]  # what its model takes beside the counts
     tokeniser: dict[str, Any]
-    environment: str  # hash of the code that runs, the libraries' versions and `refit`
+    environment: str  # digest of the code that runs, the libraries' versions and `refit`
     priority: int  # lower goes first
-
-    @property
-    def cell_key(self) -> str:
-        """What is asked for, whichever version of the recipe answers it."""
-        identity = self.model, self.estimator, self.corpus, self.study, self.data, self.k, self.seed
-        return digest(identity, self.settings, self.writer_steps)
-
-    @property
-    def ledger_key(self) -> str:
-        """The same on every machine, and after any edit that leaves the recipe alone."""
-        return f"{self.cell_key}@{self.recipe}"
+    first_key: str | None = None  # where a run store of release 0.1 would have it
 
     @property
     def key(self) -> str:
-        return digest(self.ledger_key, self.environment)
+        return digest(f"{self.cell_key}@{self.recipe}", self.environment)
 
     @property
     def input_names(self) -> list[str]:
         """What it needs beside its corpus."""
-        return self.inputs + ["sentences"] * bool(self.writer_steps)
-
-    def __str__(self) -> str:
-        return f"{self.model} on {self.corpus} ({self.study}), k={self.k}, seed {self.seed}"
+        return [*self.inputs, "sentences"] if self.writer_steps else self.inputs
 
 
-def write_jobs(path: Path, jobs: list[Job], code: dict[str, str]) -> None:
-    write_json(path, {"code": code, "jobs": [asdict(job) for job in jobs]})
-
-
-def read_jobs(path: Path) -> list[Job]:
-    return [Job(**fields) for fields in read_json(path)["jobs"]]
+def write_jobs(jobs: list[Job]) -> None:
+    write_json(paths.JOBS, [asdict(job) for job in jobs])
 
 
 def planned_jobs() -> list[Job]:
-    """Every job of the plan. The grid names the models: a removed model may have left its files behind."""
-    return [job for model in read_json(paths.GRID)["models"] for job in read_jobs(paths.job_list(model))]
+    """The plan's jobs, which are the fits that the ledger lacked."""
+    return [Job(**fields) for fields in read_json(paths.JOBS)]
 
 
 def finished_runs() -> list[tuple[Job, dict[str, Any]]]:
-    """Every planned job with the result that its ``train`` stage wrote."""
-    results = {key: r for model in read_json(paths.GRID)["models"] for key, r in read_json(paths.runs(model)).items()}
+    """Every planned job with the result that the ``train`` stage wrote."""
+    results = read_json(paths.RUNS)
     return [(job, results[job.key]) for job in planned_jobs()]

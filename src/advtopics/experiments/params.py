@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from advtopics.corpora.manifest import manifests
 from advtopics.errors import InputError, unknown
+from advtopics.experiments.fit import Settings
 
 Study = Literal["topics", "clusters"]
 Topics = Annotated[int, Field(ge=2)]
 Size = Annotated[int, Field(ge=1)]
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")]
-Settings = dict[str, Any]
 
 
 class Section(BaseModel):
@@ -48,7 +48,8 @@ class Corpus(Section):
 
 
 class Model(Section):
-    estimator: Annotated[str, Field(pattern=r"^\w+\.\w+$")]
+    estimator: Annotated[str, Field(pattern=r"^\w+(\.\w+)+$")]
+    title: str | None = None
     studies: list[Study]
     corpora: list[str] | None = None
     profiles: list[str] | None = None
@@ -56,6 +57,10 @@ class Model(Section):
     headline: bool = False
     sentences: list[str] = []
     settings: Settings = {}
+
+    @property
+    def class_name(self) -> str:
+        return self.estimator.rpartition(".")[2]
 
 
 class Params(Section):
@@ -100,7 +105,7 @@ def _check_names(params: Params) -> None:
         require(f"models.{name}.corpora", "corpus", model.corpora, params.corpora)
         require(f"models.{name}.sentences", "corpus", model.sentences, params.corpora)
         require(f"models.{name}.profiles", "profile", model.profiles, params.profiles)
-    estimators = {model.estimator.partition(".")[2] for model in params.models.values()}
+    estimators = {model.class_name for model in params.models.values()}
     for name, profile in params.profiles.items():
         require(f"profiles.{name}.k_corpora", "corpus", profile.k_corpora, params.corpora)
         require(f"profiles.{name}.settings", "estimator", list(profile.settings), sorted(estimators))

@@ -8,10 +8,12 @@ PROCESSED = Path("data/processed")
 DATASETS_FILE = "datasets.json"
 INDEX = Path("data/index.json")
 
+CODE = Path("build/code")
 PLAN = Path("build/plan")
 GRID = PLAN / "grid.json"
+JOBS = PLAN / "jobs.json"
 KNOWN = PLAN / "known.json"
-RUNS = Path("build/runs")
+RUNS = Path("build/runs.json")
 SCORES = Path("build/scores.json")
 LOSSES = Path("build/losses")
 
@@ -19,11 +21,3 @@ RESULTS = Path("results")
 METRICS = RESULTS / "metrics.json"
 RECIPES = RESULTS / "recipes.json"
 REPORTS = Path("reports")
-
-
-def job_list(model: str) -> Path:
-    return PLAN / "jobs" / f"{model}.json"
-
-
-def runs(model: str) -> Path:
-    return RUNS / f"{model}.json"

@@ -14,7 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, check_non_negative, column_or_1d, validate_data
 
 from advtopics.errors import InputError, TrainingError
-from advtopics.evaluation.topics import corpus_npmi, diversity
+from advtopics.evaluation.topics import selection_score
 from advtopics.text.vectorizer import MAX_VOCABULARY
 
 MAX_TOPICS = 1000
@@ -124,7 +124,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def score(self, X: Any, y: Any = None) -> float:
         """A label-free score for model selection: (1 + NPMI of the top words in ``X``) / 2, times their diversity."""
         top = self.top_word_numbers()
-        return float((1 + corpus_npmi(self._counts(X, reset=False), top).mean()) / 2 * diversity(top.tolist()))
+        return selection_score(self._counts(X, reset=False), top)
 
     def top_word_numbers(self, n_words: int = 10) -> np.ndarray:
         check_is_fitted(self, "components_")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from advtopics.reporting import names
 from advtopics.reporting.differences import Difference, difference, difference_text, steadiness, topic_agreement
-from advtopics.reporting.results import COLUMNS, Results, select
+from advtopics.reporting.results import COLUMNS, OUTDATED, Results, select
 from advtopics.reporting.table import Table
 
 HOLDS, FAILS, INCONCLUSIVE, NOT_RUN = "holds", "does not hold", "inconclusive", "not run"
@@ -70,6 +70,8 @@ CLAIMS = [
 def verdict(found: Difference | None, bounds: tuple[float, float]) -> str:
     if found is None:
         return NOT_RUN
+    if found.outdated:
+        return OUTDATED
     low, high = found.mean - found.margin, found.mean + found.margin
     if bounds[0] < low and high < bounds[1]:
         return HOLDS
@@ -77,21 +79,23 @@ def verdict(found: Difference | None, bounds: tuple[float, float]) -> str:
 
 
 def overall(verdicts: list[str]) -> str:
-    """One failed comparison refutes a claim; it holds if all that were run hold."""
+    """One failed comparison refutes a claim; it holds if all that were run hold, and none is out of date."""
     run = set(verdicts) - {NOT_RUN}
-    return next((name for name in (FAILS, INCONCLUSIVE, HOLDS) if name in run), NOT_RUN)
+    return next((name for name in (FAILS, OUTDATED, INCONCLUSIVE, HOLDS) if name in run), NOT_RUN)
 
 
 def _agreement(results: Results) -> pd.DataFrame:
-    topics = defaultdict(list)
+    """A score for each cell with several seeds: how far their topics agree."""
+    seeds = defaultdict(list)
     for fit in results.fits:
         if fit["study"] == "clusters" and fit["k"] in results.topic_numbers(fit["model"], fit["corpus"], "clusters"):
-            topics[fit["corpus"], fit["model"], fit["k"]].append(fit["topics"])
-    rows = [
-        ["clusters", *key, 0, "agreement", topic_agreement(fits), False]
-        for key, fits in topics.items()
-        if len(fits) > 1
-    ]
+            seeds[fit["corpus"], fit["model"], fit["k"]].append(fit)
+    rows = []
+    for cell, fits in seeds.items():
+        if len(fits) > 1:
+            reason = next((fault for fit in fits for fault in fit["faults"]), "")
+            agreement = topic_agreement([fit["topics"] for fit in fits])
+            rows.append(["clusters", *cell, 0, "agreement", agreement, bool(reason), reason])
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
@@ -100,44 +104,41 @@ def _lead(scores: pd.DataFrame, claim: Claim, metric: str, corpora: list[str]) -
     return difference(steadiness(chosen) if metric == "steadiness" else chosen, claim.model, list(claim.rivals))
 
 
+def _papers_corpora(results: Results, claim: Claim) -> list[str]:
+    """Those that the claim names, or else those of the paper's table that is nearest its measure."""
+    tabled = {"steadiness": "accuracy", "agreement": "voted"}.get(claim.metrics[-1], claim.metrics[-1])
+    return list(claim.corpora or dict.fromkeys(select(results.published, study=claim.study, metric=tabled)["corpus"]))
+
+
+def _judged(results: Results, claim: Claim) -> tuple[list[str], list[list[str]]]:
+    """A claim's row of the summary, and a row for each comparison, which ends in its verdict."""
+    scores = _agreement(results) if claim.metrics == ("agreement",) else results.scores
+    papers_corpora = _papers_corpora(results, claim)
+    corpora = ["demo"] if results.profile == "demo" else papers_corpora
+
+    def compare(metric: str, theirs: list[str], ours: list[str]) -> list[str]:
+        paper, found = _lead(results.published, claim, metric, theirs), _lead(scores, claim, metric, ours)
+        leads = difference_text(paper, metric, interval=False), difference_text(found, metric)
+        return [names.MEASURES.get(metric, metric), *leads, verdict(found, claim.bounds)]
+
+    comparisons = []
+    for group in [[corpus] for corpus in corpora] if claim.each_corpus else [corpora]:
+        place = results.label(group[0], claim.study) if len(group) == 1 else "all that ran"
+        comparisons += [[place, *compare(metric, group, group)] for metric in claim.metrics]
+    verdicts = [comparison[-1] for comparison in comparisons]
+    tally = [f"{count} {name}" for name, count in sorted(Counter(verdicts).items())] if len(verdicts) > 1 else []
+    *means, _ = compare(claim.metrics[-1], papers_corpora, corpora)
+    return [claim.source, claim.words, *means, overall(verdicts), ", ".join(tally)], comparisons
+
+
 def claim_tables(results: Results) -> tuple[Table, Table]:
     """The verdicts, and every comparison behind them."""
     summary: list[list[str]] = []
     details: list[list[str]] = []
-    for n, claim in enumerate(CLAIMS, 1):
-        scores = _agreement(results) if claim.metrics == ("agreement",) else results.scores
-        like = {"steadiness": "accuracy", "agreement": "voted"}.get(claim.metrics[-1], claim.metrics[-1])
-        printed = list(
-            claim.corpora or dict.fromkeys(select(results.published, study=claim.study, metric=like)["corpus"])
-        )
-        corpora, verdicts = ["demo"] if results.profile == "demo" else printed, []
-        for group in [[corpus] for corpus in corpora] if claim.each_corpus else [corpora]:
-            for metric in claim.metrics:
-                ours, paper = (_lead(frame, claim, metric, group) for frame in (scores, results.published))
-                verdicts.append(verdict(ours, claim.bounds))
-                place = results.label(group[0], claim.study) if len(group) == 1 else "all that ran"
-                measure = names.MEASURES.get(metric, metric)
-                details.append(
-                    [
-                        str(n),
-                        place,
-                        measure,
-                        difference_text(paper, metric, False),
-                        difference_text(ours, metric),
-                        verdicts[-1],
-                    ]
-                )
-        metric = claim.metrics[-1]
-        tally = ", ".join(f"{count} {name}" for name, count in sorted(Counter(verdicts).items()))
-        summary.append(
-            [str(n), claim.source, claim.words, names.MEASURES.get(metric, metric)]
-            + [difference_text(_lead(results.published, claim, metric, printed), metric, False)]
-            + [
-                difference_text(_lead(scores, claim, metric, corpora), metric),
-                overall(verdicts),
-                tally * (len(verdicts) > 1),
-            ]
-        )
+    for number, claim in enumerate(CLAIMS, 1):
+        row, comparisons = _judged(results, claim)
+        summary.append([str(number), *row])
+        details += [[str(number), *comparison] for comparison in comparisons]
     caption = (
         "Each difference is the model's lead over its best rival, averaged over corpora, with a 95% interval. A claim "
         "about every corpus or measure fails if any one comparison does, and holds if all that ran hold."

@@ -1,66 +1,55 @@
-"""Our models' leads over today's peers, and over their own starting points before any adversarial training."""
-
-from typing import NamedTuple
+"""Our models' leads over today's peers, and over their starts: the same models without their networks."""
 
 import pandas as pd
 
+from advtopics.models.registry import MODELS, Model
 from advtopics.reporting import names
 from advtopics.reporting.differences import difference, difference_text
 from advtopics.reporting.results import Results, select
 from advtopics.reporting.table import Table
 
-
-class Study(NamedTuple):
-    title: str
-    metrics: tuple[str, ...]
-    peers: dict[str, list[str]]  # of each of our models, whose starting point is its name and "-start"
-
-
-STUDIES = {
-    "topics": Study("tomcat-plus", ("quality", "voted"), {"tomcat-plus": ["nmf", "lda", "lda-auto"]}),
-    "clusters": Study(
-        "tigan-plus",
-        ("voted", "one_to_one"),
-        {
-            "tigan-plus-pretrained": ["sentence-kmeans"],
-            "tigan-plus": ["mean-vectors-kmeans", "sent2vec-kmeans", "lda-kmeans"],
-        },
-    ),
-}
+METRICS = {"topics": ("quality", "voted"), "clusters": ("voted", "one_to_one")}
 CAPTION = (
     "Leads with 95% intervals over seeds; accuracies are in points. A model's start is the same model without its "
     "networks, so that lead is all that they add. Its peer is whichever of these is best in that cell: {peers}."
 )
 
 
-def _leads(scores: pd.DataFrame, model: str, peers: list[str], metric: str) -> list[str]:
+def _leads(results: Results, scores: pd.DataFrame, model: Model, metric: str) -> list[str]:
     """For one cell and measure: the lead over the best peer, and over the model's start."""
     means = scores.groupby("model")["value"].mean()
-    rivals = means[means.index.isin(peers)]
-    if model not in means:
+    if model.name not in means:
         return ["", ""]
-    over_peer = "not run"
-    if len(rivals):
-        ratio = f" ({means[model] / rivals.max():.2f}×)" if metric == "quality" and rivals.max() > 0 else ""
-        lead = difference_text(difference(scores, model, peers), metric)
-        over_peer = f"{lead} over {names.model(rivals.idxmax())}{ratio}"
-    return [over_peer, difference_text(difference(scores, model, [f"{model}-start"]), metric)]
+    over_start = difference_text(difference(scores, model.name, [model.start] if model.start else []), metric)
+    lead = difference(scores, model.name, list(model.peers))
+    if lead is None:
+        return ["not run", over_start]
+    over_peer = f"{difference_text(lead, metric)} over {results.model_title(lead.rival)}"
+    if metric == "quality" and means[lead.rival] > 0:
+        over_peer += f" ({means[model.name] / means[lead.rival]:.2f}×)"
+    return [over_peer, over_start]
+
+
+def _rows(results: Results, study: str, model: Model) -> list[list[str]]:
+    scores, metrics, rows = select(results.scores, study=study), METRICS[study], []
+    for corpus in results.corpora(study, metrics[0]):
+        for k in sorted(set(select(scores, model=model.name, corpus=corpus, metric=list(metrics))["k"])):
+            row = [results.model_title(model.name), results.label(corpus, study), str(k)]
+            for metric in metrics:
+                row += _leads(results, select(scores, corpus=corpus, k=k, metric=metric), model, metric)
+            rows.append(row)
+    return rows
 
 
 def lead_tables(results: Results) -> list[Table]:
+    """A table for each study, of the models whose record names their peers."""
     tables = []
-    for name, study in STUDIES.items():
-        scores, rows = select(results.scores, study=name, metric=list(study.metrics)), []
-        for model, peers in study.peers.items():
-            for corpus in results.corpora(name, study.metrics[0]):
-                for k in sorted(set(select(scores, model=model, corpus=corpus)["k"])):
-                    cell = select(scores, corpus=corpus, k=k)
-                    leads = [_leads(select(cell, metric=metric), model, peers, metric) for metric in study.metrics]
-                    rows.append(
-                        [model, results.label(corpus, name), str(k), *(text for pair in leads for text in pair)]
-                    )
-        measures = [f"{names.MEASURES[m]}: over {rival}" for m in study.metrics for rival in ("peer", "start")]
-        listed = "; ".join(f"{', '.join(peers)} for {model}" for model, peers in study.peers.items())
-        title, header = f"{study.title} against its peers and its start", ["Model", "Corpus", "K", *measures]
-        tables += [Table(f"leads_{name}", title, CAPTION.format(peers=listed), header, rows)] if rows else []
+    for study, metrics in METRICS.items():
+        fitted = set(select(results.scores, study=study)["model"])
+        models = [model for model in MODELS.values() if model.peers and model.name in fitted]
+        if rows := [row for model in models for row in _rows(results, study, model)]:
+            measures = [f"{names.MEASURES[m]}: over {rival}" for m in metrics for rival in ("peer", "start")]
+            caption = CAPTION.format(peers="; ".join(f"{', '.join(model.peers)} for {model.name}" for model in models))
+            title = f"{' and '.join(results.model_title(model.name) for model in models)}: leads over peer and start"
+            tables.append(Table(f"leads_{study}", title, caption, ["Model", "Corpus", "K", *measures], rows))
     return tables

@@ -16,7 +16,7 @@ def published_scores(folder: Path) -> pd.DataFrame:
     for table, metric in (("tigan_table1", "voted"), ("tigan_table2", "gensim_c_v")):
         frame = pd.read_csv(folder / f"{table}.csv").melt(["model"], var_name="corpus")
         frames.append(frame.assign(study="clusters", metric=metric, k=UNSTATED_K, value=frame["value"] / 100))
-    return pd.concat(frames, ignore_index=True).dropna().assign(seed=0)
+    return pd.concat(frames, ignore_index=True).dropna().assign(seed=0, outdated=False, reason="")
 
 
 def published_sizes(folder: Path) -> pd.DataFrame:

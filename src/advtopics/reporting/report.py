@@ -7,12 +7,13 @@ import jinja2
 
 from advtopics.documents.csv_output import csv_text
 from advtopics.files import atomic, write_text
-from advtopics.reporting import names, score_tables, word_tables
+from advtopics.reporting import score_tables, word_tables
 from advtopics.reporting.claims import claim_tables
 from advtopics.reporting.figures import clustering_accuracy, coherence_by_k
 from advtopics.reporting.leads import lead_tables
-from advtopics.reporting.results import Results
-from advtopics.reporting.table import Cell, Table
+from advtopics.reporting.results import IDENTITY, Results
+from advtopics.reporting.setup_tables import data_table, schedule_table
+from advtopics.reporting.table import Table
 
 LATEX_DOCUMENT = r"""\documentclass{article}
 \usepackage[a3paper,landscape,margin=15mm]{geometry}
@@ -21,42 +22,6 @@ LATEX_DOCUMENT = r"""\documentclass{article}
 \begin{document}
 %s\end{document}
 """
-
-
-def data_table(results: Results) -> Table:
-    rows: list[list[Cell | str]] = [
-        [results.title(corpus), {"topics": "ToMCAT", "clusters": "TIGAN"}[study]]
-        + [
-            ("the whole source" if d["upstream"] else "a sample of the source")
-            + ", capped by the profile" * d["capped"]
-        ]
-        + [f"{d['n_train']:,}", f"{d['n_test']:,}", f"{d['n_words']:,}"]
-        for (corpus, study), d in results.datasets.items()
-    ]
-    rows += [[names.CORPORA.get(c, c), "", f"skipped: {why}", "", "", ""] for c, why in results.grid["skipped"].items()]
-    caption = "Scores on a sample cannot be compared with the papers' digit for digit."
-    return Table("data", "Data", caption, ["Corpus", "Prepared for", "What ran", "Train", "Test", "Words"], rows)
-
-
-def schedule_table(results: Results) -> Table:
-    shown = (
-        "n_steps",
-        "n_trials",
-        "n_sweeps",
-        "n_iterations",
-        "n_epochs",
-        "batch_size",
-        "learning_rate",
-        "hidden",
-        "critic_hidden",
-    )
-    settings = {fit["model"]: fit["settings"] for fit in results.fits}
-    rows: list[list[Cell | str]] = [
-        [names.model(model), ", ".join(f"{key} {settings[model][key]}" for key in shown if key in settings[model])]
-        for model in results.grid["models"]
-        if any(key in settings.get(model, {}) for key in shown)
-    ]
-    return Table("schedules", "Schedules", "One for all corpora and topic numbers.", ["Model", "Settings"], rows)
 
 
 def sections(results: Results) -> dict[str, list[Table]]:
@@ -82,9 +47,11 @@ def report_texts(results: Results) -> dict[str, str]:
     template = environment.from_string(files("advtopics.reporting").joinpath("report.md.jinja").read_text("utf-8"))
     indexes = {fit["index"]["id"]: fit["index"] for fit in results.fits}
     devices = sorted({fit["device"] for fit in results.fits})
-    scores = results.all_scores.round({"value": 6})
+    scores = results.all_scores.round({"value": 6}).drop(columns="reason")
+    outdated = results.all_scores.query("outdated").drop_duplicates([*IDENTITY, "reason"])["reason"].value_counts()
+    facts = {"indexes": list(indexes.values()), "devices": devices, "outdated": outdated.sort_index().to_dict()}
     texts = {
-        "README.md": template.render(results=results, indexes=list(indexes.values()), devices=devices, **parts),
+        "README.md": template.render(results=results, **facts, **parts),
         "scores.csv": csv_text([scores.columns, *scores.itertuples(index=False)]),
         "tables.tex": LATEX_DOCUMENT % "".join(f"\\input{{tables/{table.name}}}\n" for table in tables),
     }

@@ -1,61 +1,89 @@
 """A profile's ledger as the reports see it: the fits that its grid asks for, beside the papers' figures."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from advtopics.experiments.ledger import Ledger, Row
-from advtopics.files import read_json
+from advtopics.experiments.fit import OLDER_DATA, Row
+from advtopics.experiments.ledger import Ledger
+from advtopics.experiments.recipes import Recipes
+from advtopics.models.registry import MODELS
 from advtopics.reporting import names
 from advtopics.reporting.published import published_scores, published_sizes
 from advtopics.reporting.table import Cell
 
-COLUMNS = ["study", "corpus", "model", "k", "seed", "metric", "value", "outdated"]
+IDENTITY = ["study", "corpus", "model", "k", "seed"]
+COLUMNS = [*IDENTITY, "metric", "value", "outdated", "reason"]
 PAPER_SWEEP = [20, 30, 50, 75, 100]
+OUTDATED = "out of date"
 
 
 def select(scores: pd.DataFrame, **wanted: Any) -> pd.DataFrame:
     """Rows whose columns equal the given values, or are among the given lists."""
+    chosen = np.ones(len(scores), bool)
     for column, value in wanted.items():
-        scores = scores[scores[column].isin(value) if isinstance(value, list) else scores[column] == value]
-    return scores
+        values = scores[column].array
+        chosen &= values.isin(value) if isinstance(value, list) else values == value
+    return scores[chosen]
+
+
+def outdated_note(reasons: Iterable[str]) -> str:
+    """The mark on whatever is made of these results; nothing if no reason is given."""
+    distinct = sorted(set(reasons) - {""})
+    return f"{OUTDATED}: {', '.join(distinct)}" if distinct else ""
+
+
+def with_note(text: str, note: str) -> str:
+    return ", ".join(part for part in (text, note) if part)
 
 
 class Results:
-    """``scores`` has a row for each score of each fit at the papers' topic numbers; ``all_scores`` adds other k."""
+    """``scores`` has a row for each score of each fit at the papers' topic numbers; ``all_scores`` adds other k.
+
+    A score that today's code and parameters would not give is ``outdated``, and has a ``reason``.
+    """
 
     def __init__(self, profile: str, root: str | Path = "results") -> None:
         root = Path(root)
         ledger = Ledger(profile, root)
-        self.profile = profile
+        self.profile, self.recipes = profile, Recipes.read(root)
         self.grid = ledger.grid() or {"sweep": PAPER_SWEEP, "datasets": [], "skipped": {}, "models": {}}
+        self.grid["models"] = {name: model for name, model in self.grid["models"].items() if self.recipes.has(name)}
         self.published, self.sizes = published_scores(root / "published"), published_sizes(root / "published")
         self.datasets = {(d["corpus"], d["study"]): d for d in self.grid["datasets"]}
         self.n_planned = sum(len(model["fits"]) for model in self.grid["models"].values())
-        self.fits = self._latest(ledger, read_json(root / "recipes.json"))
+        self.fits = self._best_rows(ledger)
         self.all_scores = self._frame(self.fits)
         self.scores = self._frame(
             [fit for fit in self.fits if fit["k"] in self.topic_numbers(fit["model"], fit["corpus"], fit["study"])]
         )
 
-    def _latest(self, ledger: Ledger, recipes: dict[str, str]) -> list[Row]:
-        """For each planned fit, the row of the current recipe, or else that of the newest one."""
-        planned = {cell for model in self.grid["models"].values() for cell in model["fits"]}
-        rows = [r | {"outdated": r["recipe"] != recipes.get(r["model"], r["recipe"])} for r in ledger.rows().values()]
-        rows.sort(key=lambda row: (not row["outdated"], [int(part) for part in row["recipe"].split(".")]))
-        latest = {row["cell"]: row for row in rows if row["cell"] in planned}
-        return sorted(latest.values(), key=lambda row: [row[name] for name in COLUMNS[:5]])
+    def _best_rows(self, ledger: Ledger) -> list[Row]:
+        """For each planned fit, its current row, or else the latest of those that are least out of date."""
+        recorded, best = ledger.by_slot(), []
+        for name, model in self.grid["models"].items():
+            for slot in model["fits"]:
+                if rows := [self._judged(row) for row in recorded[name, slot]]:
+                    best.append(min(rows, key=lambda row: len(row["faults"])))
+        return sorted(best, key=lambda row: [row[name] for name in IDENTITY])
 
-    @staticmethod
-    def _frame(fits: list[Row]) -> pd.DataFrame:
-        records = [
-            [*(fit[name] for name in COLUMNS[:5]), metric, value, fit["outdated"]]
-            for fit in fits
-            for metric, value in (
-                fit["scores"] | {"quality": fit["scores"]["npmi"] * fit["scores"]["diversity"]}
-            ).items()
-        ]
+    def _judged(self, row: Row) -> Row:
+        faults = self.recipes.fit_faults(row, self.profile, self.datasets[row["corpus"], row["study"]])
+        return row | {"faults": faults, "outdated": bool(faults)}
+
+    def _frame(self, fits: list[Row]) -> pd.DataFrame:
+        records = []
+        for fit in fits:
+            quality = fit["scores"]["npmi"] * fit["scores"]["diversity"]
+            for metric, value in (fit["scores"] | {"quality": quality}).items():
+                if fit["faults"]:
+                    reason = fit["faults"][0]
+                else:
+                    reason = self.recipes.score_fault(fit, metric, self.profile, self.grid["index"]) or ""
+                records.append([*(fit[name] for name in IDENTITY), metric, value, bool(reason), reason])
         return pd.DataFrame(records, columns=COLUMNS)
 
     def topic_numbers(self, model: str, corpus: str, study: str) -> list[int]:
@@ -82,17 +110,30 @@ class Results:
         ours = set(select(self.scores, study=study, metric=metric)["model"]) - set(self.models(study, metric))
         return [name for name in self.grid["models"] if name in ours]
 
+    def model_title(self, model: str) -> str:
+        """The title of its entry in params.yaml, or else that of its record in the registry."""
+        return self.recipes.title(model) or (MODELS[model].title if model in MODELS else model)
+
     def title(self, corpus: str) -> str:
         titles = {dataset["corpus"]: dataset["title"] for dataset in self.grid["datasets"]}
         return names.CORPORA.get(corpus) or titles.get(corpus, corpus)
 
     def label(self, corpus: str, study: str) -> str:
-        """A corpus's name, with its size if it is less than the paper's, and † or ‡ if recipes were tuned on it."""
+        """A corpus's name, with its size if it is less than the paper's, and † or ‡ if models were tuned on it."""
         dataset = self.datasets.get((corpus, study))
-        name = self.title(corpus) + "†" * (corpus in names.DEVELOPMENT_CORPORA[study])
-        name += "‡" * (corpus in names.CONSULTED_CORPORA[study])
+        name = self.title(corpus)
+        if corpus in names.DEVELOPMENT_CORPORA[study]:
+            name += "†"
+        if corpus in names.CONSULTED_CORPORA[study]:
+            name += "‡"
         is_sample = dataset and (dataset["capped"] or not dataset["upstream"])
         return f"{name} (sample, {dataset['n_train']:,})" if dataset and is_sample else name
+
+    def data_note(self, corpus: str, study: str) -> str:
+        """The mark on a prepared corpus's own figures."""
+        return (
+            "" if self.recipes.is_prepared(self.profile, self.datasets[corpus, study]) else outdated_note([OLDER_DATA])
+        )
 
     def absence(self, corpus: str) -> str:
         return "skipped" if corpus in self.grid["skipped"] else "not run"
@@ -103,18 +144,19 @@ class Results:
         """The mean over topic numbers of the mean over seeds. ``ks`` narrows the topic numbers."""
         key = {"study": study, "corpus": corpus, "model": model, "metric": metric}
         narrowed = {"k": ks} if ks else {}
-        ours, paper = select(self.scores, **key, **narrowed), select(self.published, **key, **narrowed)["value"]
-        shown: dict[str, Any] = {
-            "paper": scale * paper.mean() if len(paper) else None,
-            "digits": 3 if scale == 1 else 1,
-        }
+        ours, published = select(self.scores, **key, **narrowed), select(self.published, **key, **narrowed)
+        paper, digits = None if published.empty else scale * published["value"].mean(), 3 if scale == 1 else 1
         if ours.empty:
-            return Cell(note=self.absence(corpus), **shown)
+            return Cell(paper=paper, note=self.absence(corpus), digits=digits)
         by_k, n_wanted = ours.groupby("k")["value"], len(ks or self.topic_numbers(model, corpus, study))
         variance, fewest, most = by_k.var().mean(), by_k.size().min(), by_k.size().max()
-        notes = [f"{len(by_k)} of {n_wanted} K"] * (len(by_k) < n_wanted) + ["older recipe"] * bool(
-            ours["outdated"].any()
+        gaps = f"{len(by_k)} of {n_wanted} K" if len(by_k) < n_wanted else ""
+        return Cell(
+            value=scale * by_k.mean().mean(),
+            spread=None if pd.isna(variance) else scale * variance**0.5,
+            seeds=str(most) if fewest == most else f"{fewest}–{most}",
+            paper=paper,
+            note=with_note(gaps, outdated_note(ours["reason"])),
+            digits=digits,
+            outdated=bool(ours["outdated"].any()),
         )
-        spread = None if pd.isna(variance) else scale * variance**0.5
-        seeds = str(most) if fewest == most else f"{fewest}–{most}"
-        return Cell(scale * by_k.mean().mean(), spread, seeds, note=", ".join(notes), **shown)

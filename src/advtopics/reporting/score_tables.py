@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from advtopics.reporting import names
-from advtopics.reporting.results import Results, select
+from advtopics.reporting.results import Results, select, with_note
 from advtopics.reporting.table import Cell, Table
 
 Row = list[Cell | str]
@@ -25,7 +24,7 @@ def corpus_statistics(results: Results) -> Table:
     for corpus in results.corpora("topics", "npmi"):
         ours = results.datasets.get((corpus, "topics"), {})
         paper = results.sizes.loc[corpus].to_dict() if corpus in results.sizes.index else {}
-        note = "" if ours else results.absence(corpus)
+        note = results.data_note(corpus, "topics") if ours else results.absence(corpus)
         cells = (Cell(ours.get(size), paper=paper.get(size), note=note, digits=0) for size in SIZES)
         rows.append([results.label(corpus, "topics"), *cells])
     caption = "Documents with at least one word of the vocabulary."
@@ -42,7 +41,7 @@ def _coherence_rows(results: Results, models: list[str], metrics: list[str], ks:
                 filled = [
                     Cell() if c.value is None and c.paper is None and cells[0].value is not None else c for c in cells
                 ]
-                rows.append([results.label(corpus, "topics"), names.model(model), *filled])
+                rows.append([results.label(corpus, "topics"), results.model_title(model), *filled])
     return rows
 
 
@@ -71,7 +70,9 @@ def accuracy(results: Results) -> Table:
                 Cell(summary(ours) if ours else None, paper=summary(paper) if paper else None, note=mean.note)
                 for summary in (min, max, lambda values: max(values) - min(values))
             )
-            rows.append([results.label(corpus, "topics"), names.model(model), *cells, lowest, mean, highest, span])
+            rows.append(
+                [results.label(corpus, "topics"), results.model_title(model), *cells, lowest, mean, highest, span]
+            )
     header = ["Corpus", "Model", *(f"K={k}" for k in sweep), "Min", "Mean", "Max", "Range"]
     return Table("tomcat_table4", "ToMCAT Table 4: classification", "Accuracy on the test split.", header, rows)
 
@@ -102,7 +103,10 @@ def _by_corpus(results: Results, name: str, title: str, caption: str, metric: st
     corpora = results.corpora("clusters", like)
     models = results.models("clusters", like) + results.other_models("clusters", like)
     rows: list[Row] = [
-        [names.model(model), *(results.cell("clusters", corpus, model, metric, scale=100) for corpus in corpora)]
+        [
+            results.model_title(model),
+            *(results.cell("clusters", corpus, model, metric, scale=100) for corpus in corpora),
+        ]
         for model in models
     ]
     return Table(name, title, caption, ["Model", *(results.label(corpus, "clusters") for corpus in corpora)], rows)
@@ -135,7 +139,7 @@ def cluster_coherence(results: Results) -> Table:
     def noted(cell: Cell | str, share: Cell | str) -> Cell | str:
         if isinstance(cell, str) or isinstance(share, str) or share.value is None:
             return cell
-        return replace(cell, note=", ".join(filter(None, [f"{share.value:.0f}% distinct", cell.note])))
+        return replace(cell, note=with_note(f"{share.value:.0f}% distinct", cell.note))
 
     return replace(table, rows=[list(map(noted, *rows)) for rows in zip(table.rows, diversity.rows, strict=True)])
 
@@ -145,7 +149,7 @@ def disentanglement(results: Results) -> Table:
     rows: list[Row] = []
     for corpus, model, k in measured.itertuples(index=False):
         cells = (results.cell("clusters", corpus, model, metric) for metric in SENTENCE_MEASURES)
-        rows.append([results.label(corpus, "clusters"), names.model(model), Cell(1 / k), *cells])
+        rows.append([results.label(corpus, "clusters"), results.model_title(model), Cell(1 / k), *cells])
     caption = (
         "A sentence is written for each topic and each of 30 noises. Overlap is the Jaccard index of two sentences' "
         "vocabulary words. Disentangled means that the code is recovered and sentences of one noise barely overlap."

@@ -1,7 +1,6 @@
-"""One look for every figure, and one colour for each model."""
+"""One look for every figure. Each model's colour and marker are in the registry."""
 
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,32 +10,15 @@ import seaborn
 from matplotlib.figure import Figure
 
 from advtopics.files import atomic
+from advtopics.models.registry import MODELS
 
-# Okabe and Ito's colour-blind safe set, and Paul Tol's for our own models.
-COLOURS = {
-    "tomcat": "#D55E00",
-    "lda": "#0072B2",
-    "scholar": "#009E73",
-    "prodlda": "#CC79A7",
-    "nvdm": "#777777",
-    "atm": "#E69F00",
-    "bat": "#56B4E9",
-    "tigan": "#000000",
-    "tigan-plus": "#882255",
-    "tigan-plus-pretrained": "#332288",
-    "sentence-kmeans": "#44AA99",
-    "mean-vectors-kmeans": "#999933",
-    "sent2vec-kmeans": "#CC6677",
-}
-# A supervised model has the colour of its unsupervised form, and a dotted line.
-UNSUPERVISED_FORM = {"stomcat": "tomcat", "slda": "lda", "scholar-labels": "scholar"}
-MARKERS = "osD^vP<X>"
+OUTDATED_LOOK: dict[str, Any] = {"color": "#B00020", "marker": "x", "markersize": 8, "linestyle": "none", "zorder": 3}
 
 
-def look(model: str) -> dict[str, Any]:
-    name = UNSUPERVISED_FORM.get(model, model)
-    number = list(COLOURS).index(name) if name in COLOURS else zlib.crc32(name.encode())
-    return {"color": list(COLOURS.values())[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+def looks(models: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """How to draw those of the models that are drawn."""
+    found = {name: MODELS[name].look for name in models if name in MODELS}
+    return {name: {"color": look[0], "marker": look[1]} for name, look in found.items() if look}
 
 
 @contextmanager

@@ -24,6 +24,7 @@ class Cell:
     paper: float | None = None
     note: str = ""  # why there is no value, or what is wrong with it
     digits: int = 3
+    outdated: bool = False  # the note says why
 
     def lines(self) -> list[str]:
         ours = ""
@@ -72,7 +73,9 @@ class Table:
         """Each of our cells becomes five columns."""
         measured = [any(isinstance(row[n], Cell) for row in self.rows) for n in range(len(self.header))]
         endings = ("", " sd", " seeds", " paper", " note")
-        header = [name + end for name, m in zip(self.header, measured, strict=True) for end in endings[: 5 if m else 1]]
+        header = []
+        for name, is_measured in zip(self.header, measured, strict=True):
+            header += [name + ending for ending in endings] if is_measured else [name]
         rows = ([f for cell in row for f in (cell.fields() if isinstance(cell, Cell) else [cell])] for row in self.rows)
         return csv_text([header, *rows])
 

@@ -1,7 +1,7 @@
 """The tables of topic words and generated sentences. They show the first seed and the first topics, not the best."""
 
 from advtopics.reporting import names
-from advtopics.reporting.results import Results
+from advtopics.reporting.results import Results, outdated_note, with_note
 from advtopics.reporting.table import Cell, Table
 
 TOMCAT_K = 50
@@ -22,9 +22,11 @@ def _topics(
         if fit is None:
             rows.append([label, "", results.absence(corpus)])
             continue
-        label += ", older recipe" * fit["outdated"]
+        label = with_note(label, outdated_note(fit["faults"]))
         rows += [[label, f"{n + 1} of {fit['k']}", words] for n, words in enumerate(fit["topics"][:limit])]
-    caption = f"{names.model(model)}, first seed." + (f" The first {limit} topics, not a selection." if limit else "")
+    caption = f"{results.model_title(model)}, first seed." + (
+        f" The first {limit} topics, not a selection." if limit else ""
+    )
     return Table(name, title, caption, ["Corpus", "Topic", "Words"], rows)
 
 
@@ -41,7 +43,12 @@ def tigan_topics(results: Results) -> list[Table]:
     shown, yahoo = _stand_ins(results, "clusters", "dbpedia", "gigaword"), _stand_ins(results, "clusters", "yahoo")
     return [_topics(results, "tigan_table3", "TIGAN Table 3: three topics", "tigan", "clusters", shown, 3)] + [
         _topics(
-            results, f"tigan_table{n}", f"TIGAN Table {n}: topics of {names.model(model)}", model, "clusters", yahoo
+            results,
+            f"tigan_table{n}",
+            f"TIGAN Table {n}: topics of {results.model_title(model)}",
+            model,
+            "clusters",
+            yahoo,
         )
         for n, model in enumerate(("tigan", "prodlda", "nvdm", "lda-few"), 7)
     ]
@@ -63,6 +70,7 @@ def _sentences(results: Results, number: int, corpora: list[str], across_topics:
     rows: list[list[Cell | str]] = []
     for corpus in corpora:
         fit, label = results.fit("tigan", corpus, "clusters"), results.label(corpus, "clusters")
+        label = with_note(label, outdated_note(fit["faults"] if fit else []))
         if fit is None or "sentences" not in fit:
             rows.append([label, "", WITHHELD if fit and "code_recovered" in fit["scores"] else results.absence(corpus)])
             continue

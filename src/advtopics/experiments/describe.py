@@ -1,0 +1,103 @@
+"""The ``describe`` stage: what today's code and parameters would do, worked out with no data.
+
+It writes the recipes by which every report tells which rows are out of date, and a digest of the code that each other
+stage runs, by which DVC tells which stages to run again.
+"""
+
+from importlib import metadata
+from typing import Any
+
+from advtopics.corpora.manifest import manifests
+from advtopics.errors import InputError
+from advtopics.experiments import paths
+from advtopics.experiments.code import code_digest
+from advtopics.experiments.fit import Settings
+from advtopics.experiments.fitting import recipe_version
+from advtopics.experiments.params import Params
+from advtopics.experiments.preprocess import preparation_id
+from advtopics.experiments.recipes import Recipes, versioned
+from advtopics.experiments.reference import indexing_id
+from advtopics.experiments.scoring import measure_ids
+from advtopics.files import digest, write_text
+from advtopics.models.adversarial import tigan_writer
+from advtopics.models.base import TopicModel
+from advtopics.models.registry import create, estimator_class
+from advtopics.text import vectors
+
+SET_BY_THE_JOB = ("n_topics", "random_state", "verbose", "device")
+STAGES = ("download", "preprocess", "index", "plan", "score", "collect", "render")
+
+
+def model_settings(params: Params, name: str, profile: str) -> Settings:
+    """A profile's settings for the estimator, then the model's own."""
+    model = params.models[name]
+    settings = params.profiles[profile].settings.get(model.class_name, {}) | model.settings
+    if reserved := [key for key in settings if key in SET_BY_THE_JOB]:
+        raise InputError(f"{reserved[0]} is set by each job, not in params.yaml.")
+    return settings
+
+
+def model_recipe(model: TopicModel) -> str:
+    """The recipe version of a model and of the vectors that it takes."""
+    inputs = {name: version for name, version in vectors.RECIPES.items() if name in model.extra_inputs()}
+    return versioned(recipe_version(type(model)), inputs)
+
+
+def _estimator(estimator: str, earlier: Recipes | None) -> dict[str, Settings]:
+    every = estimator_class(estimator)().get_params()
+    defaults = {name: value for name, value in every.items() if name not in SET_BY_THE_JOB}
+    first = earlier.first_defaults(estimator) if earlier else {}
+    changed = {name: first[name] for name in defaults if name in first and first[name] != defaults[name]}
+    return {"defaults": defaults, "first_defaults": changed}
+
+
+def _model(params: Params, name: str) -> dict[str, Any]:
+    entry = params.models[name]
+    estimator = estimator_class(entry.estimator)
+    if entry.sentences and not estimator.writes_sentences:
+        raise InputError("only TIGAN and its extensions write sentences.")
+    described: dict[str, Any] = {"estimator": entry.estimator, "title": entry.title}
+    if estimator.seeded:
+        described["seed_words"] = {corpus: m.seed_words for corpus, m in manifests().items() if m.seed_words}
+    return described
+
+
+def _profile(params: Params, name: str) -> dict[str, Any]:
+    """All but its models."""
+    profile = params.profiles[name]
+    datasets = {
+        f"{corpus}/{study}": preparation_id(corpus, entry, study, profile)
+        for corpus, entry in params.corpora.items()
+        if name in entry.profiles
+        for study in entry.studies
+    }
+    return {"writer_steps": profile.writer_steps, "index": indexing_id(profile.wikipedia_files), "datasets": datasets}
+
+
+def current_recipes(params: Params, earlier: Recipes | None) -> Recipes:
+    """Of every profile, so that a mistake in one does not wait for its long run. ``earlier`` knows first defaults."""
+    profiles: dict[str, Any] = {name: _profile(params, name) | {"models": {}} for name in params.profiles}
+    recipes = Recipes(measure_ids(), tigan_writer.RECIPE, dict(earlier.estimators) if earlier else {}, {}, profiles)
+    for name, entry in params.models.items():
+        try:
+            recipes.estimators[entry.estimator] = _estimator(entry.estimator, earlier)
+            recipes.models[name] = _model(params, name)
+            for profile in params.profiles:
+                settings = model_settings(params, name, profile)
+                recipe = model_recipe(create(entry.estimator, settings))
+                profiles[profile]["models"][name] = {"recipe": recipe, "settings": settings}
+        except InputError as error:
+            raise InputError(f"params.yaml: models.{name}: {error}") from error
+    return recipes
+
+
+def write_recipes(params: Params) -> None:
+    current_recipes(params, Recipes.read() if paths.RECIPES.exists() else None).write()
+
+
+def write_code_digests(params: Params) -> None:
+    for stage in STAGES:
+        # The plan loads its models by name, where reading the source cannot follow.
+        models = [estimator_class(entry.estimator) for entry in params.models.values()] if stage == "plan" else []
+        code = code_digest(f"stages.{stage}", *models)
+        write_text(paths.CODE / stage, digest(code, metadata.version("simplemma")) + "\n")
