@@ -9,7 +9,7 @@ from advtopics.experiments.job import Job, planned_jobs
 from advtopics.experiments.ledger import Ledger
 from advtopics.experiments.recipes import Recipes
 from advtopics.experiments.reference import open_index
-from advtopics.experiments.scoring import new_rows, rescored_ledger
+from advtopics.experiments.scoring import new_rows, scored
 from advtopics.experiments.store import Store
 from advtopics.files import read_json
 
@@ -38,6 +38,6 @@ def open_jobs(models: list[str], corpora: list[str]) -> list[Job]:
 
 def fill_ledger(jobs: list[Job], store: Store) -> None:
     grid, index = read_json(paths.GRID), open_index()
-    record(rescored_ledger(grid["profile"], index), grid)
+    record(scored(Ledger(grid["profile"]).rows(), index), grid)
     for job in run_jobs(jobs, store, lambda job: prepare(job, store)):
         record(new_rows([(job, store.result(job.key))], grid, index), grid)

@@ -83,7 +83,7 @@ def _processes(n_jobs: int) -> Iterator[Pool]:
     if workers == 1:
         yield Pool(_run_here, lambda: 1)
         return
-    # The pool replaces a worker whose memory has grown, as loading another model's libraries makes it, and loses no job.
+    # The pool replaces a worker whose memory has grown, as it does on loading more libraries. No job is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
         yield Pool(lambda *call: executor().submit(*call), lambda: workers)

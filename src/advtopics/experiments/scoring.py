@@ -22,7 +22,7 @@ from advtopics.experiments.job import Job, finished_runs
 from advtopics.experiments.ledger import Ledger, row_key
 from advtopics.experiments.recipes import COHERENCE, SENTENCE_SCORES
 from advtopics.files import digest, read_json
-from advtopics.progress import say, track
+from advtopics.progress import say
 
 GAMMA = {"c_a": 2}  # as Palmetto had it when ToMCAT's paper was written
 SCORED_WORDS = 10
@@ -64,37 +64,40 @@ def _rounded(score: Any) -> float:
     return round(float(score), DIGITS) + 0.0  # or a sum that rounds to nothing could keep its sign
 
 
-def _word_scores(row: Row, index: Index) -> dict[str, Any]:
-    topics = [topic.split()[:SCORED_WORDS] for topic in row["topics"]]
-    coherence = score_topics(index, topics, list(WINDOWS), gamma=GAMMA)
-    if coherence.warning:
-        say(f"{row['model']} on {row['corpus']}, k={row['k']}, seed {row['seed']}: {coherence.warning}")
+def _word_scores(fits: list[list[str]], index: Index) -> list[dict[str, Any]]:
+    """The scores of each fit's topics. They are counted in one pass, since fits share most of their words and pairs."""
+    topics = [[topic.split()[:SCORED_WORDS] for topic in fit] for fit in fits]
+    coherence = score_topics(index, [topic for fit in topics for topic in fit], list(WINDOWS), gamma=GAMMA)
     scores = coherence.scores | {"coverage": coherence.coverage, "unseen_pairs": coherence.unseen_pairs}
-    return {name: values.mean() for name, values in scores.items()} | {"diversity": diversity(topics)}
+    ends = np.cumsum([len(fit) for fit in fits])
+    return [
+        {name: values[end - len(fit) : end].mean() for name, values in scores.items()} | {"diversity": diversity(fit)}
+        for fit, end in zip(topics, ends, strict=True)
+    ]
 
 
-def scored(row: Row, index: Index) -> Row:
-    """The row with today's measures on this index. With no table, it keeps the accuracies that it has."""
-    ids, measures = measure_ids(), dict(row["measures"])
-    words_are_scored = measures.get(COHERENCE) == ids[COHERENCE] and row["index"] == index.describe()
-    scores = {
-        name: score
-        for name, score in row["scores"].items()
-        if words_are_scored or name in measures or name in SENTENCE_SCORES
-    }
+def _with_accuracies(row: Row) -> Row:
+    """With no table, a row keeps the accuracies that it has."""
+    scores, measures = dict(row["scores"]), dict(row["measures"])
     for kind, table in row["tables"].items():
         for name, measure in TABLE_MEASURES[kind].items():
-            scores[name], measures[name] = measure(np.array(table)), ids[name]
-    if not words_are_scored:
-        scores |= _word_scores(row, index)
-    rounded = {name: _rounded(score) for name, score in scores.items()}
-    return row | {"scores": rounded, "index": index.describe(), "measures": measures | {COHERENCE: ids[COHERENCE]}}
+            scores[name], measures[name] = _rounded(measure(np.array(table))), measure_ids()[name]
+    return row | {"scores": scores, "measures": measures}
 
 
-def rescored_ledger(profile: str, index: Index) -> list[Row]:
-    """Every row of a profile's ledger, planned or not, with today's measures."""
-    rows = Ledger(profile).rows()
-    return [scored(row, index) for row in track(rows, "Scoring the ledger", show=bool(rows))]
+def scored(rows: list[Row], index: Index) -> list[Row]:
+    """The rows with today's measures, on this index."""
+    rows, identity = [_with_accuracies(row) for row in rows], measure_ids()[COHERENCE]
+    due = [row for row in rows if row["measures"].get(COHERENCE) != identity or row["index"] != index.describe()]
+    if not due:
+        return rows
+    if len(due) > 1:
+        say(f"Scoring the topics of {len(due)} fits ...")
+    for row, words in zip(due, _word_scores([row["topics"] for row in due], index), strict=True):
+        kept = {name: score for name, score in row["scores"].items() if name in (*row["measures"], *SENTENCE_SCORES)}
+        row["scores"] = kept | {name: _rounded(score) for name, score in words.items()}
+        row["index"], row["measures"][COHERENCE] = index.describe(), identity
+    return rows
 
 
 def _unscored_row(job: Job, result: dict[str, Any], open_text: bool) -> Row:
@@ -109,15 +112,19 @@ def _unscored_row(job: Job, result: dict[str, Any], open_text: bool) -> Row:
 
 def new_rows(runs: list[tuple[Job, dict[str, Any]]], grid: dict[str, Any], index: Index) -> list[Row]:
     is_open = {dataset["corpus"]: dataset["open_text"] for dataset in grid["datasets"]}
-    return [scored(_unscored_row(job, result, is_open[job.corpus]), index) for job, result in runs]
+    for job, result in runs:
+        if warning := collapse_warning([topic.split()[:SCORED_WORDS] for topic in result["topics"]]):
+            say(f"{job}: {warning}")
+    return scored([_unscored_row(job, result, is_open[job.corpus]) for job, result in runs], index)
 
 
 def score_plan(index: Index) -> dict[str, list[Row]]:
-    """The rows of the plan's fits, and the ledger's ``other`` rows."""
-    grid = read_json(paths.GRID)
-    other = {row_key(row): row for row in rescored_ledger(grid["profile"], index)}
-    known = [other.get(row_key(row)) or scored(row, index) for row in read_json(paths.KNOWN)]
-    planned = known + new_rows(finished_runs(), grid, index)
-    for row in planned:
-        other.pop(row_key(row), None)
-    return {"planned": planned, "other": list(other.values())}
+    """The rows of the ``planned`` fits, and the ledger's ``other`` rows."""
+    grid, known = read_json(paths.GRID), read_json(paths.KNOWN)
+    # The ledger's own copy of a known row may have been scored since the plan was made.
+    recorded = {row_key(row): row for row in known + Ledger(grid["profile"]).rows()}
+    new = new_rows(finished_runs(), grid, index)
+    for row in new:
+        recorded.pop(row_key(row), None)
+    other = {row_key(row): row for row in scored(list(recorded.values()), index)}
+    return {"planned": [other.pop(row_key(row)) for row in known] + new, "other": list(other.values())}

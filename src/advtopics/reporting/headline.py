@@ -43,9 +43,8 @@ def print_headline(profile: str) -> None:
         out.print(f"The demo is too small to judge the papers by: for that, read {paths.REPORTS}/cpu/README.md.")
     if changed := changed_records():
         listed = ", ".join(changed) if len(changed) <= MOST_NAMED else f"{len(changed)} files"
-        out.print(
-            f"Git will show changes in {listed}: they record this run. Processors round differently, so even the same "
-            "code and seeds give slightly other fits than the committed ones. Commit them, or undo them with: "
-            f"git restore {' '.join(map(str, RECORDS))}"
-        )
+        out.print(f"Git will show changes in {listed}, which record this run.")
+        if profile == "demo":
+            out.print("Processors round differently, so the same code and seeds give slightly other fits on each kind.")
+        out.print(f"Commit them, or undo them with: git restore {' '.join(map(str, RECORDS))}")
     out.print(f"The report is {paths.REPORTS / profile / 'README.md'}")
