@@ -30,7 +30,6 @@ K, N_DOCUMENTS, N_WORDS = 3, 160, 72
 SHORT = {"n_steps": 10, "imitation_steps": 4, "n_iterations": 3, "n_epochs": 3, "n_restarts": 2, "n_trials": 2}
 SHORT |= {"batch_size": 24, "hidden": 16, "critic_hidden": 12, "dimensions": 16, "lda_topics": 5}
 SHORT |= {"seed_words": ["w0 w1", "w2 w3", "w4 w5"]}
-FURTHER = {"tigan.TIGAN": {"n_steps": 22, "learning_rate": 0.02}}  # until Q is sure enough for its loss to be clipped
 TOLERANCE = 1e-3  # of a number's scale, which is about 1
 AS_WRITTEN = {"language": "none", "lemmas": False, "extra_stop_words": []}
 

@@ -26,7 +26,7 @@ def test_it_renders_and_a_second_run_does_nothing(project):
     assert "4 of the 4 planned fits" in (report / "README.md").read_text()
     assert (report / "figures" / "coherence_by_k.png").stat().st_size > 10_000
     assert (project.folder / "build" / "losses" / "tomcat.word_cycle.csv").read_text().startswith("step,loss\n1,")
-    printed = project.run("make", "run", "DVC=dvc", "SETUP=")
+    printed = project.run("make", "--no-print-directory", "run", "DVC=dvc", "SETUP=")
     assert "up to date" in printed and printed.endswith("The report is reports/demo/README.md\n")
     assert re.search(r"StackOverflow +NMF +4 +-?0\.\d+ +1\.000 +1\.000", printed) and "Git will" not in printed
     assert project.run("git", "status", "--porcelain") == ""
@@ -70,7 +70,7 @@ def test_a_changed_measure_changes_every_recorded_score_of_it_and_fits_nothing(p
     for old, new in zip(before, project.rows(), strict=True):
         assert new["scores"] == pytest.approx(old["scores"] | {"npmi": old["scores"]["npmi"] + 1}, abs=2e-6)
     table = (project.folder / "reports/demo/tables/tomcat_table2.md").read_text()
-    npmi = [row["scores"]["npmi"] for row in project.rows() if row["model"] == "nmf" and row["k"] < 5]
+    npmi = [row["scores"]["npmi"] for row in project.rows() if row["model"] == "tomcat" and row["k"] < 5]
     assert "Stack Overflow" in table and f"| {np.mean(npmi):.3f} (1) |" in table and "out of date" not in table
 
 

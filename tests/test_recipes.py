@@ -14,7 +14,7 @@ from pathlib import Path
 import fingerprints
 import numpy as np
 import pytest
-from fingerprints import FURTHER, SHORT, TOLERANCE
+from fingerprints import SHORT, TOLERANCE
 
 from advtopics import LDA, GraphTopics, LDAKMeans, MeanVectorKMeans, ToMCATPlus
 from advtopics.experiments.describe import SET_BY_THE_JOB, model_recipe
@@ -40,7 +40,9 @@ def parts():
     """What is to be recorded: each entry of params.yaml with short settings, the vectors and the writer."""
     found = {name: {} for name in (*vectors.RECIPES, "writer")}
     for name, entry in load_params(Path(__file__).parents[1] / "params.yaml").models.items():
-        settings = create(entry.estimator, entry.settings, **SHORT | FURTHER.get(entry.estimator, {})).get_params()
+        settings = create(entry.estimator, entry.settings, **SHORT).get_params()
+        if "code_floor" in settings:  # or so short a training would never reach it
+            settings["code_floor"] *= 7
         found[name] = {
             "estimator": entry.estimator,
             "settings": {k: settings[k] for k in settings if k not in SET_BY_THE_JOB},

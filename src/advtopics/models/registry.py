@@ -46,7 +46,7 @@ MODELS = {model.name: model for model in [
 
     Model("tomcat", "tomcat.ToMCAT", "adversarial.tomcat", "ToMCAT", look=("#D55E00", "o")),
     Model("stomcat", "stomcat.SToMCAT", "adversarial.stomcat", "sToMCAT", look=("#D55E00", "o")),
-    Model("tigan", "tigan.TIGAN", "adversarial.tigan", "TIGAN", look=("#000000", "X")),
+    Model("tigan", "tigan.TIGAN", "adversarial.tigan", "TIGAN", look=("#000000", "h")),
     Model("atm", "atm.ATM", "adversarial.atm", "ATM", look=("#E69F00", "P")),
     Model("bat", "bat.BAT", "adversarial.bat", "BAT", look=("#56B4E9", "<")),
 
