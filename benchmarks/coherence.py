@@ -27,11 +27,15 @@ def score(path):
     from gensim.corpora import Dictionary
     from gensim.models import CoherenceModel
 
-    from advtopics import NMF, BagOfWords, build_index, score_topics
+    from advtopics import NMF, build_index, score_topics
+    from advtopics.text.counts import choose_vocabulary, count_words, project
+    from advtopics.text.tokeniser import Tokeniser
 
-    articles, bags = texts(path), BagOfWords(3000)
-    model = NMF(100, n_iterations=20, random_state=0).fit(bags.fit_transform(articles))
-    topics, documents = model.top_words(bags.vocabulary_), bags.tokenise(articles).documents()
+    tokens = Tokeniser().encode(texts(path))  # the index's own, so that gensim sees the same words
+    counts = count_words(tokens)
+    vocabulary = choose_vocabulary(counts, tokens.words, 3000)
+    model = NMF(100, n_iterations=20, random_state=0).fit(project(counts, tokens.words, vocabulary))
+    topics, documents = model.top_words(vocabulary), tokens.documents()
     gensim = CoherenceModel(topics=topics, texts=documents, dictionary=Dictionary(documents), processes=1)
     start = time.perf_counter()
     expected = gensim.get_coherence_per_topic()
@@ -44,7 +48,7 @@ def score(path):
         np.testing.assert_allclose(
             score_topics(index, topics, ["gensim_c_v"]).scores["gensim_c_v"], expected, atol=1e-9
         )
-        longer = [model.top_words(bags.vocabulary_, n)[:10] for n in (40, 160)]
+        longer = [model.top_words(vocabulary, n)[:10] for n in (40, 160)]
         calls = [lambda: score_topics(index, topics, ["gensim_c_v"]), lambda: score_topics(index, topics)]
         one, six, short, long = side_by_side(calls + [lambda t=t: score_topics(index, t) for t in longer], 3)
     rows = {"gensim's c_v": theirs, "Our gensim_c_v": one, "The same, with the build": one + build, "All six": six}

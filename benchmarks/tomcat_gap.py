@@ -30,7 +30,7 @@ def main(folder, *shards):
             index = build_index(shards[:n], Path(scratch, str(n)))
             rows.append([f"{index.n_tokens:,}", *(described(index, found) for found in topics)])
         print_table(["Index tokens", "ToMCAT", "LDA"], rows)
-        bags = BagOfWords(4000)
+        bags = BagOfWords(4000, phrases=False)
         counts = bags.fit_transform(post.text for post in read_newsgroups(Path(folder)) if not post.held_out)
         words = bags.get_feature_names_out()
         kept = np.flatnonzero([len(word) > 3 and simplemma.is_known(word, "en") for word in words])[:2000]

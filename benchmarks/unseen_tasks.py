@@ -38,7 +38,7 @@ def categories(folder):
 def accuracies(classes):
     """For each model: voted and one-to-one accuracy, as means over the seeds."""
     texts, labels = [text for group in classes for text in group], np.arange(K).repeat([len(c) for c in classes])
-    bags = BagOfWords()
+    bags = BagOfWords(phrases=False)
     counts = bags.fit_transform(texts)
     given = {"embeddings": embed_sentences(texts)}
     given["word_vectors"] = train_word_vectors(bags.tokenise(texts).documents(), bags.vocabulary_)

@@ -24,7 +24,7 @@ from advtopics.models.neural import NeuralModel
 from advtopics.models.registry import create
 from advtopics.models.storage import restore_model
 from advtopics.nn.optimiser import Adam
-from advtopics.text.vectorizer import BagOfWords
+from advtopics.text.plain_bags import PlainBags
 
 K, N_DOCUMENTS, N_WORDS = 3, 160, 72
 SHORT = {"n_steps": 10, "imitation_steps": 4, "n_iterations": 3, "n_epochs": 3, "n_restarts": 2, "n_trials": 2}
@@ -176,7 +176,7 @@ def of_vectors(name):
 def of_writer():
     """Its weights after a few steps, what it then writes for a made-up generator, and the scores of that."""
     dataset, inputs = corpus()
-    bags, sentences = BagOfWords.fitted(dataset.vocabulary, AS_WRITTEN), MAKERS["sentences"](dataset, AS_WRITTEN)
+    bags, sentences = PlainBags(dataset.vocabulary, AS_WRITTEN), MAKERS["sentences"](dataset, AS_WRITTEN)
     writer = SentenceWriter(n_steps=6).fit(sentences, bags.transform(sentences), 0, "cpu")
     vectors = inputs["word_vectors"]
     generator = SimpleNamespace(

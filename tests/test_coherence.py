@@ -135,6 +135,15 @@ def test_topic_words_are_normalised_and_a_lemma_counts_once(sports):
     assert not frame.loc[2, list(WINDOWS)].any()
 
 
+def test_a_phrase_is_counted_where_its_words_follow_each_other(tmp_path):
+    lines = ["the credit cards have a fee", "card and credit", "bank credit", "card fee", "credit card bank"]
+    index, pairs = index_of(lines, tmp_path, Tokeniser()), np.array([[0, 1]])
+    (counts,) = index.count(["credit card", "fee"], pairs, [Window("document")]).values()
+    assert (counts.words.tolist(), counts.pairs.tolist()) == ([2, 2], [1])
+    result = score_topics(index, ["Credit_Cards fee", "fee card_bank fee_credit"], ["umass"])
+    assert result.scores["umass"][0] == pytest.approx(np.log(1 / 2)) and result.missing_words == ["fee_credit"]
+
+
 def test_missing_words_are_named_and_scores_stay_finite(sports):
     result = score_topics(sports, ["team zebra rain the", "quark gluon"], list(WINDOWS))
     assert result.missing_words == ["zebra", "the", "quark", "gluon"]

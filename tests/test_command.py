@@ -35,12 +35,12 @@ def test_the_default_model_from_a_spreadsheet_to_a_page(command, reviews):
 
 def test_transform_keeps_every_row_and_keeps_text_as_text(command, reviews):
     command("fit", reviews, "-o", "model", *QUICK)
-    texts = ["orbit", "", "the of", "unknown zebra", "=SUM(A1) violin", "NA", "@wheat"]
+    texts = ["orbit", "", "the of", "unknown zebra", "=SUM(A1) violin", "NA", "@ wheat"]
     Path("new.txt").write_text("\n".join(texts))
     assert "4 of 7 documents have no known word" in command("transform", "model", "new.txt", "-o", "out.csv").err
     written = rows("out.csv")
     assert [bool(row["topic"]) for row in written] == [True, False, False, False, True, False, True]
-    assert [row["text"] for row in written] == [*texts[:4], "'=SUM(A1) violin", "NA", "'@wheat"]
+    assert [row["text"] for row in written] == [*texts[:4], "'=SUM(A1) violin", "NA", "'@ wheat"]
 
 
 def test_a_supervised_model_learns_from_the_labelled_rows(command, tmp_path):
@@ -167,6 +167,7 @@ def test_the_library_gives_data_frames_and_pyldavis_inputs():
     assert frame.index.equals(texts.index) and frame.loc[1240].isna().all()
     inputs = topics.pyldavis_inputs(texts)
     assert inputs["doc_topic_dists"].shape == (240, 4) and inputs["topic_term_dists"].sum(axis=1) == pytest.approx(1)
+    assert (inputs["sort_topics"], inputs["start_index"]) == (False, 0)
     assert inputs["doc_lengths"].sum() == inputs["term_frequency"].sum() == 240 * 12
 
 

@@ -91,7 +91,7 @@ def test_nyt_merges_lemmas_and_drops_names(tmp_path):
     entries = "1 1 2\n1 2 1\n1 3 9\n1 4 1\n3 2 1\n3 4 1\n3 5 4\n4 5 1\n"
     (tmp_path / "docword.nytimes.txt.gz").write_bytes(gzip.compress(f"4\n5\n8\n{entries}".encode()))
     dataset, _ = prepare_bags("nyt", tmp_path, manifests()["nyt"], TOPICS)
-    assert (dataset.vocabulary, dataset.counts.toarray().tolist()) == (["goal", "team"], [[0, 3], [4, 1], [1, 0]])
+    assert (dataset.vocabulary, dataset.counts.toarray().tolist()) == (["goal", "teams"], [[0, 3], [4, 1], [1, 0]])
     (tmp_path / "docword.nytimes.txt.gz").write_bytes(gzip.compress(f"4\n5\n9\n{entries}".encode()))
     with pytest.raises(InputError, match="truncated"):
         prepare_bags("nyt", tmp_path, manifests()["nyt"], TOPICS)
@@ -121,6 +121,12 @@ def test_tomcats_vocabulary_comes_from_the_training_split(tmp_path):
 @pytest.mark.parametrize(("cap", "capped"), [(4, True), (5, False)])
 def test_a_corpus_is_capped_only_if_the_cap_drops_something(cap, capped):
     assert prepare_text(SPLIT, Manifest("x", ""), Preparation("clusters", Tokeniser(), cap))[1]["capped"] == capped
+
+
+def test_a_lemma_is_named_by_a_form_that_the_documents_hold():
+    texts = ["playing innings", "playing inning", "played innings", "played innings", "playing asked", "asking"]
+    dataset, _ = prepare_text([Document(text) for text in texts], Manifest("x", ""), TOPICS)
+    assert dataset.vocabulary == ["playing", "innings"] and dataset.counts.sum(axis=0).tolist() == [5, 4]
 
 
 def test_tigan_keeps_every_document_and_word_form():

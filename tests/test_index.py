@@ -1,6 +1,8 @@
 import bz2
 import json
 import lzma
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -75,6 +77,16 @@ def test_an_interrupted_build_is_no_index_and_resumes(source, tmp_path, monkeypa
     assert [path.stat().st_ino for path in written] == inodes
 
 
+def test_a_worker_ends_when_its_parent_is_killed():
+    worker = "import os, sys, time; from advtopics.processes import end_with_parent; "
+    worker += "end_with_parent(os.getppid()); print(flush=True); time.sleep(600)"
+    parent = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {worker!r}])"
+    with subprocess.Popen([sys.executable, "-c", parent], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+        assert process.communicate(timeout=60)[0] == b""  # the pipe closes only when the worker has gone
+
+
 def test_other_folders_are_never_overwritten(source, tmp_path):
     with pytest.raises(InputError, match="not empty and is not an index"):
         build_index(source, tmp_path)
@@ -114,6 +126,10 @@ def test_the_commands_and_a_damaged_index(source, tmp_path, command):
     shard = tmp_path / "index" / "shard-00000.arrow"
     shard.write_bytes(shard.read_bytes()[:-40])
     assert "missing or truncated" in command("coherence", "index", "topics.txt", fails=True).err
+    command("index", source, "-o", "index")
+    assert (
+        command("coherence", "index", "topics.txt", "--measure", "npmi", "--measure", "gensim_c_v").out == printed.out
+    )
     assert "not an advtopics index" in command("coherence", ".", "topics.txt", fails=True).err
 
 

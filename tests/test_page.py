@@ -31,9 +31,8 @@ def test_the_page_works_offline_and_keeps_text_as_text(tmp_path):
     texts, labels = planted_texts()
     labels = [MARKUP if label == "sea" else label for label in labels]
     page = tmp_path / "page.html"
-    fit_topics(
-        [f"{MARKUP} {text}" for text in texts], 4, "tomcat-plus", labels=labels, settings={"n_steps": 20}
-    ).report(page)
+    texts = [f"{MARKUP} {text}" for text in texts]
+    fit_topics(texts, 4, "tomcat-plus", labels=labels, settings={"n_steps": 20}).report(page, texts)
     assert not re.search(r"https?://", page.read_text())
     page.write_text(page.read_text().replace("</body>", PROBE + "</body>"))
     flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-sync"]

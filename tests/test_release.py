@@ -22,10 +22,12 @@ STORED = Path(__file__).with_name("fixtures") / "format-1"
 
 
 @pytest.mark.parametrize("name", ["tomcat-plus", "tigan", "tigan-plus"])
-def test_a_format_1_model_opens(name):
+def test_a_format_1_model_opens(name, tmp_path):
     topics = load_topics(STORED / name)
     for text in ("orbit comet galaxy rocket planet", "violin melody chord concert piano"):
         assert set(text.split()) <= set(topics.words(12)[topics.transform([text])["topic"][0]])
+    topics.report(tmp_path / "page.html")
+    assert topics.about["typical"][0][0]["text"] in (tmp_path / "page.html").read_text()
     assert name != "tigan" or len(topics.sentences(0)[0].split()) >= 3
 
 

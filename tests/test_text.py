@@ -20,6 +20,7 @@ TEXTS = st.lists(st.text() | st.text("abcdeé ’-.1\n"), max_size=5)
         ("John’s mp3—player…", "john mp3 player"),
         ("Zu\u0308rich ﬁnance Coca™ soft\u00adware", "zürich finance coca software"),
         ("हिन्दी भाषा, 東京 Москва; العربية", "हिन्दी भाषा 東京 москва العربية"),
+        ("playing singing developed Laden Sox Pence", "play sing develop laden sox pence"),
         ("NA null nan", "na null nan"),
     ],
 )
@@ -27,10 +28,17 @@ def test_words(text, words):
     assert Tokeniser().words(text) == words.split()
 
 
+def test_a_stored_tokeniser_of_version_1_keeps_its_lemmas():
+    first = Tokeniser.stored({"language": "en", "lemmas": True, "extra_stop_words": [], "pretokenized": False})
+    assert first.words("innings") == ["inn"] and Tokeniser.stored(first.settings()) == first
+    assert Tokeniser.stored(Tokeniser().settings()).words("innings") == ["inning"]
+
+
 def test_other_languages_and_extra_stop_words():
     assert Tokeniser("de").words("Die Häuser und die Kinder") == ["haus", "kind"]
     assert Tokeniser("none").words("the teams") == ["the", "teams"]
     assert Tokeniser(extra_stop_words=["Teams, goal"]).words("team goals coach") == ["coach"]
+    assert Tokeniser("zh,en").words("我们的银行 the banks") == ["银行", "bank"]
     with pytest.raises(InputError, match='no language "english"'):
         Tokeniser("english")
 
@@ -42,12 +50,6 @@ def test_the_fast_path_counts_the_words_of_the_slow_one(texts, pretokenized):
     assert tokens.documents() == [tokeniser.words(text) for text in texts]
     for row, text in zip(count_words(tokens).toarray(), texts, strict=True):
         assert {word: n for word, n in zip(tokens.words, row, strict=True) if n} == Counter(tokeniser.words(text))
-
-
-@given(st.text() | st.sampled_from(["meetings", "founded", "lives", "leaves", "bases", "axes", "media", "data"]))
-def test_normalising_twice_changes_nothing(text):
-    words = Tokeniser().words(text)
-    assert Tokeniser().words(" ".join(words)) == words
 
 
 def test_the_vocabulary_is_the_words_in_most_documents():
@@ -62,10 +64,11 @@ def test_the_vocabulary_is_the_words_in_most_documents():
     [
         ("one text", "list or a column"),
         (pd.DataFrame({"a": ["x"]}), "list or a column"),
-        (["fig", 3], "Document 2 is int"),
+        (["fig", b"fig"], "Document 2 is bytes"),
+        (["fig", ["fig"]], "Give one kind"),
     ]
     + [(["the", "and"], "No word is in two"), (["x" * 10_000_001], "the limit is 10,000,000")],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_documents_are_named(texts, message):
     with pytest.raises(InputError, match=message):

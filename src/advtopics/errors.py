@@ -1,6 +1,7 @@
 """The errors that a person can put right. The command and the stages print these without a traceback."""
 
 import difflib
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,11 @@ class InputError(ValueError):
 
 class TrainingError(RuntimeError):
     """A fit failed, and its result was not stored."""
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that none reaches a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
@@ -28,6 +34,8 @@ def exit_on_error() -> Iterator[None]:
     try:
         yield
     except (InputError, TrainingError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(printable(f"Error: {error}"))
     except OSError as error:
-        sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+        sys.exit(printable(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}"))
+    except MemoryError:
+        sys.exit("Error: There is not enough memory. Use fewer documents, words or topics.")

@@ -6,6 +6,7 @@ import gzip
 import hashlib
 import json
 import lzma
+import os
 import shutil
 import tarfile
 import uuid
@@ -18,7 +19,8 @@ from typing import IO, Any
 
 from advtopics.errors import InputError
 
-DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+SCRATCH = ".partial-"
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, csv.Error)
 
 
@@ -38,13 +40,13 @@ def digest(*parts: Any) -> str:
 def format_suffix(path: Path) -> str:
     """The ending that names the format: ``.csv`` for ``a.CSV`` and for ``a.csv.gz``."""
     name = Path(path.name.lower())
-    return Path(name.stem).suffix if name.suffix in DECOMPRESSORS else name.suffix
+    return Path(name.stem).suffix if name.suffix in COMPRESSED else name.suffix
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[IO[bytes]]:
     """Open a file, decompressing by its ending; damage met while reading is reported under the file's name."""
-    with DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb") as file:
+    with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
         try:
             yield file
         except (*DAMAGE, OSError) as error:
@@ -60,13 +62,23 @@ def remove(path: Path) -> None:
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path for a file or folder, which takes the place of ``path`` only if the block succeeds."""
+    """Yield a scratch path for a file or folder, which takes the place of ``path`` only if the block succeeds.
+
+    A file keeps its permissions. A pipe or a device cannot be replaced, so it is yielded itself.
+    """
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        yield path
+        return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{uuid.uuid4().hex[:8]}-{path.name}")
+    scratch = path.with_name(f"{SCRATCH}{uuid.uuid4().hex[:8]}-{path.name}")
     old = scratch.with_name(scratch.name + ".old")
     try:
+        if path.is_file():
+            scratch.touch(0o600)
         yield scratch
+        if path.exists():
+            shutil.copymode(path, scratch)
         if scratch.is_dir() and path.is_dir():
             path.rename(old)  # a folder cannot be renamed over another
         scratch.replace(path)
@@ -111,8 +123,20 @@ def write_versioned(path: Path, kind: str, version: int, content: dict[str, Any]
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """Files in order of their paths, without what operating systems hide in folders."""
-    files = sorted(
-        path for path in folder.rglob("*") if path.is_file() and path.name not in ("Thumbs.db", "desktop.ini")
-    )
-    return [path for path in files if not any(p.startswith((".", "__MACOSX")) for p in path.relative_to(folder).parts)]
+    """Files in order of their paths, without what operating systems hide in folders. A linked folder is read once."""
+    files, seen = [], set()
+    for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
+        is_new = (real := os.path.realpath(parent)) not in seen
+        seen.add(real)
+        folders[:] = sorted(filter(_is_visible, folders)) if is_new else []
+        if is_new:
+            files += [Path(parent, name) for name in filter(_is_visible, names)]
+    return sorted(files)
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith((".", "__MACOSX")) and name not in ("Thumbs.db", "desktop.ini")
+
+
+def _raise(error: OSError) -> None:
+    raise error

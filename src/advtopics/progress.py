@@ -4,11 +4,13 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from advtopics.errors import printable
+
 T = TypeVar("T")
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def track(items: Iterable[T], activity: str, total: int | None = None, show: bool = True) -> Iterator[T]:

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from advtopics.errors import InputError
 from advtopics.progress import say
 
 MISSING_SHOWN = 50
@@ -13,7 +12,9 @@ MISSING_SHOWN = 50
 
 def coherence(
     index: Annotated[Path, Argument(metavar="INDEX")],
-    topics: Annotated[Path, Argument(metavar="TOPICS.txt", help="A topic a line, its words separated by spaces.")],
+    topics: Annotated[
+        Path, Argument(metavar="TOPICS.txt", help="A topic a line, as people, MALLET or gensim write them.")
+    ],
     measure: Annotated[
         list[str] | None, Option(help="c_a, c_p, npmi, c_v, uci, umass or gensim_c_v. [default: the first six]")
     ] = None,
@@ -27,13 +28,10 @@ def coherence(
     from advtopics.coherence.index import Index
     from advtopics.coherence.measures import PALMETTO
     from advtopics.coherence.scoring import score_topics
-    from advtopics.documents.tables import read_text
+    from advtopics.documents.topic_lists import read_topics
 
     opened = Index(index)
-    lines = [line.split() for line in read_text(topics, encoding).split("\n") if line.strip()]
-    if not lines:
-        raise InputError(f"{topics} holds no topics.")
-    result = score_topics(opened, lines, measure or list(PALMETTO), gamma=gamma, floor=floor)
+    result = score_topics(opened, read_topics(topics, encoding), measure or list(PALMETTO), gamma=gamma, floor=floor)
     print(",".join(["topic", *result.scores]))
     for topic, scores in enumerate(zip(*result.scores.values(), strict=True)):
         print(",".join([str(topic), *(repr(float(score)) for score in scores)]))

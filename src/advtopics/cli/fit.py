@@ -1,15 +1,18 @@
 """``advtopics fit``."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
-from advtopics.cli.options import Encoding, Files, Seed, TextColumn
+from advtopics.cli.options import Encoding, Files, Seed, TextColumns
 from advtopics.cli.output import say_empty, show_topics
 from advtopics.errors import InputError
 from advtopics.models.registry import DEFAULT_MODEL, MODELS
 from advtopics.progress import say
+
+FILE_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".lst", ".list", ".md", ".gz")
 
 
 def _settings(assignments: list[str]) -> dict[str, Any]:
@@ -27,11 +30,16 @@ def _settings(assignments: list[str]) -> dict[str, Any]:
     return settings
 
 
-def _stop_words(given: list[str], encoding: str) -> list[str]:
-    from advtopics.documents.tables import read_text
+def _word_lists(given: list[str] | None, encoding: str) -> list[str]:
+    """Each entry is a file, or words with commas between them. One that is named like a file must be one."""
+    from advtopics.documents.lines import read_text
 
-    is_file = (entry.endswith(".txt") or Path(entry[:200]).is_file() for entry in given)
-    return [read_text(Path(entry), encoding) if file else entry for entry, file in zip(given, is_file, strict=True)]
+    def is_file(entry: str) -> bool:
+        return (
+            entry.lower().endswith(FILE_ENDINGS) or entry.startswith(("/", "./", "../")) or Path(entry[:200]).is_file()
+        )
+
+    return [read_text(Path(entry), encoding) if is_file(entry) else entry for entry in given or []]
 
 
 def fit(
@@ -39,15 +47,27 @@ def fit(
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to save the model in.")],
     model: Annotated[str, Option(help=", ".join(MODELS))] = DEFAULT_MODEL,
     k: Annotated[int | None, Option("-k", help="Topics. [default: one for every 25 documents, from 2 to 20]")] = None,
-    text_column: TextColumn = None,
+    text_columns: TextColumns = None,
     label_column: Annotated[
         str | None, Option(help="Labels, to compare with; only supervised models learn them.")
     ] = None,
     seed: Seed = 0,
     device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
     encoding: Encoding = "utf-8",
-    language: Annotated[str, Option(help="A code such as de, for stop words and lemmas; or none.")] = "en",
-    stop_words: Annotated[list[str] | None, Option(help="Extra stop words: a comma-separated list, or a file.")] = None,
+    language: Annotated[
+        list[str] | None,
+        Option(
+            help="A code such as de, or several, such as de,en; or none. [default: found from the text]",
+            show_default=False,
+        ),
+    ] = None,
+    stop_words: Annotated[
+        list[str] | None, Option(help="Words or phrases to leave out: a list with commas, or a file.")
+    ] = None,
+    keep_words: Annotated[
+        list[str] | None, Option(help="Words to keep although a stop list has them, likewise.")
+    ] = None,
+    phrases: Annotated[bool, Option(help="Whether frequent pairs, such as credit_card, are words.")] = True,
     vocabulary_size: Annotated[int, Option(help="How many of the commonest words to keep.")] = 3000,
     sentences: Annotated[bool, Option(help="Whether a TIGAN also learns to write sentences.")] = True,
     settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="A setting of the model.")] = None,
@@ -57,8 +77,10 @@ def fit(
     from advtopics.topics.saving import check_destination
 
     check_destination(output)
-    documents, column = read_documents(files, ReadOptions(text_column, label_column, encoding))
-    say(f"Read {len(documents):,} documents" + (f' from the column "{column}".' if column else "."))
+    word_lists = {"stop_words": _word_lists(stop_words, encoding), "keep_words": _word_lists(keep_words, encoding)}
+    documents, columns = read_documents(files, ReadOptions(text_columns or [], label_column, encoding))
+    source = " and ".join(f'"{column}"' for column in columns)
+    say(f"Read {len(documents):,} documents" + (f" from {source}." if columns else "."))
     from advtopics.text.vectorizer import BagOfWords
     from advtopics.topics.fitting import fit_topics
 
@@ -68,14 +90,14 @@ def fit(
         model,
         labels=[document.label for document in documents] if label_column else None,
         seed=seed,
-        vectorizer=BagOfWords(vocabulary_size, language, stop_words=_stop_words(stop_words or [], encoding)),
+        vectorizer=BagOfWords(vocabulary_size, ",".join(language or ["auto"]), True, **word_lists, phrases=phrases),
         device=device,
         sentences=sentences,
         progress=True,
         settings=_settings(settings or []),
     )
     about = fitted.about
-    about["text_column"] = column
+    about["text_columns"] = columns
     fitted.save(output)
     show_topics(fitted, 10)
     coherence = sum(about["coherence"]) / len(about["coherence"])
@@ -89,4 +111,5 @@ def fit(
     say_empty(about["n_empty"], about["n_documents"])
     if about["warning"]:
         say(f"Warning: {about['warning']} Try fewer topics or another model.")
-    say(f"Saved {output}. To explore it: advtopics report {output} -o topics.html")
+    explore = ["advtopics", "report", str(output), *map(str, files if len(files) <= 3 else []), "-o", "topics.html"]
+    say(f"Saved {output}. To explore it: {shlex.join(explore)}")

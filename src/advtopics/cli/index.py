@@ -16,7 +16,9 @@ def index(
     pretokenized: Annotated[
         bool, Option("--pretokenized", help="A document a line, split at spaces, unchanged.")
     ] = False,
-    language: Annotated[str, Option(help="A code such as de, for stop words and lemmas; or none.")] = "en",
+    language: Annotated[
+        str, Option(help="For stop words and lemmas: a code such as de, several such as de,en, or none.")
+    ] = "en",
 ) -> None:
     """Index a reference corpus. Run it again to resume."""
     from advtopics.coherence.build import build_index

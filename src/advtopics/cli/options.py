@@ -11,7 +11,10 @@ Files = Annotated[
     list[Path], Argument(metavar="FILE...", help="CSV, TSV, xlsx, JSON Lines, Parquet, text, or a folder.")
 ]
 Model = Annotated[Path, Argument(metavar="MODEL", help="A folder written by `fit`.")]
-TextColumn = Annotated[str | None, Option(help="The column of text, if it is not obvious.")]
+TextColumns = Annotated[
+    list[str] | None,
+    Option("--text-column", help="The column of text, if it is not obvious. Repeat it to join several."),
+]
 Encoding = Annotated[str, Option(help="Of text files; Excel's are cp1252 and utf-16.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1)]
 
@@ -23,3 +26,5 @@ def check_output(output: Path, model: Path, sources: list[Path]) -> None:
         raise InputError(f"{output} is a folder. Name a file to write.")
     if output.resolve() in (path.resolve() for path in [*sources, *(model / name for name in OWN_FILES)]):
         raise InputError(f"{output} is one of this command's inputs. Write to another file.")
+    if any(path.is_dir() and output.resolve().is_relative_to(path.resolve()) for path in sources):
+        raise InputError(f"{output} is inside a folder of this command's inputs. Write to another place.")

@@ -3,6 +3,7 @@
 import sys
 from typing import TYPE_CHECKING
 
+from advtopics.errors import printable
 from advtopics.progress import say
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ def show_topics(saved: "SavedModel", top: int) -> None:
     table = Table(*numbers, Column("Words", overflow="fold"), box=None, pad_edge=False)
     for topic, words in enumerate(saved.words(top)):
         size = f"{saved.about['sizes'][topic]:,}" if "sizes" in saved.about else ""
-        table.add_row(str(topic), size, f"{saved.about['coherence'][topic]:.2f}", " ".join(words))
+        table.add_row(str(topic), size, f"{saved.about['coherence'][topic]:.2f}", printable(" ".join(words)))
     Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 10_000).print(table)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from advtopics.cli.options import Encoding, Files, Model, TextColumn, check_output
+from advtopics.cli.options import Encoding, Files, Model, TextColumns, check_output
 from advtopics.cli.output import say_empty
 from advtopics.progress import say
 
@@ -13,22 +13,21 @@ from advtopics.progress import say
 def transform(
     model: Model,
     files: Files,
-    output: Annotated[Path, Option("--output", "-o", metavar="OUT.csv")],
-    text_column: TextColumn = None,
+    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help=".csv, .tsv, .xlsx, .parquet or .jsonl")],
+    text_columns: TextColumns = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Write a CSV with a row for each document: its main topic, from 0, and each topic's share."""
-    from advtopics.documents.csv_output import write_csv
-    from advtopics.documents.user_files import ReadOptions, read_documents
-    from advtopics.files import atomic
-    from advtopics.topics.topics import load_topics
+    """Write the files' own rows and columns, with each row's main topic, from 0, and each topic's share."""
+    from advtopics.documents.table_output import check_format
+    from advtopics.documents.user_files import ReadOptions, open_files
 
     check_output(output, model, files)
+    check_format(output)
+    from advtopics.topics.labelling import label_files
+    from advtopics.topics.topics import load_topics
+
     fitted = load_topics(model)
-    documents, _ = read_documents(files, ReadOptions(text_column, None, encoding, fitted.about.get("text_column")))
-    texts = [document.text for document in documents]
-    frame = fitted.transform(texts).round(6).assign(text=texts).rename_axis("document")
-    with atomic(output) as scratch:
-        write_csv(frame, scratch)
-    say_empty(int(frame["topic"].isna().sum()), len(frame))
-    say(f"Wrote {len(frame):,} rows to {output}.")
+    with open_files(files, ReadOptions(text_columns or [], None, encoding, fitted.text_columns)) as opened:
+        tally = label_files(fitted, opened, output)
+    say_empty(tally.n_without_topic, tally.n_rows)
+    say(f"Wrote {tally.n_rows:,} rows to {output}.")

@@ -1,17 +1,19 @@
 """Building an index: in parallel, in bounded memory, and resumably."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from advtopics.coherence.index import BUILD_FILE, FORMAT_VERSION, HEADER_FILE, Index, shard_path
-from advtopics.coherence.shard import Shard, write_shard
+from advtopics.coherence.shard import Shard, is_whole, write_shard
 from advtopics.coherence.sources import ShardTexts, shard_texts, source_format
 from advtopics.documents.mediawiki import plain_text
 from advtopics.errors import InputError
 from advtopics.files import (
+    SCRATCH,
     digest,
     read_json,
     read_versioned,
@@ -21,6 +23,7 @@ from advtopics.files import (
     write_json,
     write_versioned,
 )
+from advtopics.processes import end_with_parent
 from advtopics.progress import track
 from advtopics.text.tokeniser import Tokeniser
 
@@ -45,20 +48,22 @@ def build_index(
 ) -> Index:
     """Index MediaWiki XML, Parquet, JSON Lines or plain text (a document a line) into ``folder``.
 
-    The same call resumes an interrupted build, and returns a finished one at once. ``skip_titles`` names articles of
-    an XML dump to leave out.
+    The same call resumes an interrupted build, mends a damaged shard, and returns a finished index at once.
+    ``skip_titles`` names articles of an XML dump to leave out.
     """
     given = [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
     paths = [path for source in given for path in (visible_files(source) if source.is_dir() else [source])]
     folder, tokeniser = Path(folder), tokeniser or Tokeniser()
     for path in paths:
         source_format(path)
+    tokeniser = _tokeniser_for(folder, tokeniser)
     request = digest([sha256(path) for path in paths], tokeniser.settings(), sorted(skip_titles), shard_characters)
     _claim(folder, request)
     try:
         with FileLock(folder / LOCK_FILE, timeout=0):
-            if not (folder / HEADER_FILE).exists():
+            if not _is_finished(folder):
                 write_json(folder / BUILD_FILE, {REQUEST: request})
+                remove(folder / HEADER_FILE)
                 work = shard_texts(paths, shard_characters, skip_titles)
                 small = len(paths) == 1 and paths[0].stat().st_size < shard_characters / 8
                 n_shards = _write_shards(folder, work, tokeniser, 1 if small else MAX_WORKERS, progress)
@@ -70,6 +75,19 @@ def build_index(
             remove(folder / BUILD_FILE)
         raise
     return Index(folder)
+
+
+def _tokeniser_for(folder: Path, tokeniser: Tokeniser) -> Tokeniser:
+    """An index of format 1 is opened, or mended, with the version of the tokeniser that it has."""
+    is_first = (folder / HEADER_FILE).exists() and Index(folder).tokeniser.version == 1
+    return Tokeniser.stored(tokeniser.settings() | {"version": 1}) if is_first else tokeniser
+
+
+def _is_finished(folder: Path) -> bool:
+    if not (folder / HEADER_FILE).exists():
+        return False
+    n_shards = len(read_versioned(folder / HEADER_FILE, "index", FORMAT_VERSION)["shards"])
+    return all(is_whole(shard_path(folder, number)) for number in range(n_shards))
 
 
 def _claim(folder: Path, request: str) -> None:
@@ -86,16 +104,17 @@ def _claim(folder: Path, request: str) -> None:
 
 
 def _write_shards(folder: Path, work: Iterable[ShardTexts], tokeniser: Tokeniser, workers: int, progress: bool) -> int:
-    for leftover in folder.glob(".partial-*"):
+    for leftover in folder.glob(f"{SCRATCH}*"):
         remove(leftover)
     tasks = (
         delayed(_index_shard)(shard_path(folder, number), shard, tokeniser)
         for number, shard in enumerate(work)
-        if not shard_path(folder, number).exists()
+        if not is_whole(shard_path(folder, number))
     )
-    pool = Parallel(min(workers, cpu_count()), return_as="generator", batch_size=1, pre_dispatch="n_jobs + 1")
-    for _ in track(pool(tasks), "Indexing", show=progress):
-        pass
+    with parallel_config("loky", initializer=end_with_parent, initargs=(os.getpid(),)):
+        pool = Parallel(min(workers, cpu_count()), return_as="generator", batch_size=1, pre_dispatch="n_jobs + 1")
+        for _ in track(pool(tasks), "Indexing", show=progress):
+            pass
     return len(list(folder.glob("shard-*.arrow")))
 
 

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from advtopics.coherence.shard import Shard
+from advtopics.coherence.shard import SHARD_ERRORS, Shard
 from advtopics.errors import InputError
 from advtopics.files import read_versioned
 from advtopics.text.tokeniser import Tokeniser
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HEADER_FILE = "index.json"
 BUILD_FILE = "unfinished.json"
 
@@ -49,7 +48,7 @@ class Index:
             self.id: str = header["id"]
             self.n_tokens: int = header["n_tokens"]
             self.n_documents: int = header["n_documents"]
-            self.tokeniser = Tokeniser(**header["tokeniser"])
+            self.tokeniser = Tokeniser.stored(header["tokeniser"])
             self._digests: list[str] = header["shards"]
         except (KeyError, TypeError) as error:
             raise InputError(f"{self.folder / HEADER_FILE} is damaged ({error!r}). Build the index again.") from error
@@ -62,14 +61,21 @@ class Index:
             path = shard_path(self.folder, number)
             try:
                 shard = Shard(path)
-            except (OSError, pa.ArrowException, KeyError, TypeError) as error:
-                raise InputError(f"{path} is missing or truncated. Delete the index and build it again.") from error
+            except SHARD_ERRORS as error:
+                raise InputError(
+                    f"{path} is missing or truncated. Run the same `advtopics index` command to mend it."
+                ) from error
             if shard.digest != expected:
-                raise InputError(f"{path} belongs to another index. Delete the index and build it again.")
+                raise InputError(
+                    f"{path} belongs to another index. Delete it, and run the same `advtopics index` command."
+                )
             yield shard
 
     def count(self, words: list[str], pairs: np.ndarray, windows: Sequence[Window]) -> dict[Window, Counts]:
-        """Count distinct ``words``, taken as given, and ``pairs`` (n, 2) of their numbers, in each window scheme."""
+        """Count distinct ``words``, taken as given, and ``pairs`` (n, 2) of their numbers, in each window scheme.
+
+        Words with spaces between them are a phrase, which occurs wherever they follow each other.
+        """
         from advtopics.coherence.counting import count_shard
 
         totals = {w: Counts(np.zeros(len(words), np.int64), np.zeros(len(pairs), np.int64), 0) for w in windows}

@@ -42,9 +42,16 @@ class Coherence:
 def normalise_topic(index: Index, topic: Sequence[str]) -> list[str]:
     """A topic's words as the index would hold them, each lemma once. A pretokenized index takes them as given."""
     if index.tokeniser.pretokenized:
-        return list(topic)
-    # A stop word is kept as a missing word: dropping it would reward the topic.
-    return list(dict.fromkeys(word for given in topic for word in index.tokeniser.words(given) or [given.lower()]))
+        return [word.replace(" ", "_") for word in topic]
+    return list(dict.fromkeys(term for given in topic for term in _terms(index, given)))
+
+
+def _terms(index: Index, given: str) -> list[str]:
+    """A stop word is kept as a missing word, and a phrase as one term: the other way would reward the topic."""
+    words = index.tokeniser.words(given)
+    if not words:
+        return [given.lower().replace(" ", "_")]
+    return [" ".join(words)]
 
 
 def _floor_scale(floor: str, index: Index) -> float:
@@ -132,7 +139,9 @@ def score_topics(
         scores={name: np.array([score(name, topic) for topic in range(len(given))]) for name in measures},
         coverage=np.array([(seen.words[s[: len(t)]] > 0).mean() for s, t in zip(query.slots, normalised, strict=True)]),
         unseen_pairs=np.array([(seen.pairs[numbers] == 0).mean() for numbers in query.pair_numbers]),
-        missing_words=[word for word, n in zip(query.words, seen.words, strict=True) if word and n == 0],
+        missing_words=[
+            word.replace(" ", "_") for word, n in zip(query.words, seen.words, strict=True) if word and n == 0
+        ],
         diversity=diversity(normalised),
         warning=collapse_warning(normalised),
         index=index.describe(),

@@ -11,7 +11,9 @@ import numpy as np
 import pyarrow as pa
 
 from advtopics.files import atomic, digest
-from advtopics.text.tokeniser import Tokens
+from advtopics.text.tokens import Tokens
+
+SHARD_ERRORS = (OSError, pa.ArrowException, KeyError, TypeError)
 
 
 class Postings(NamedTuple):
@@ -58,7 +60,24 @@ class Shard:
         self._offsets, self._positions = rows.offsets.to_numpy(), rows.values.to_numpy()
         self.document_starts = self._positions[self._offsets[-2] :]
 
-    def postings(self, words: list[str]) -> Postings:
+    def postings(self, terms: list[str]) -> Postings:
+        """Of words, and of phrases: words with spaces between them, which are where their first word is."""
+        if not any(" " in term for term in terms):
+            return self._word_postings(terms)
+        words = list({word for term in terms for word in term.split(" ")})
+        found = self._word_postings(words)
+        of_word = {word: found.positions[found.first[n] : found.last[n]] for n, word in enumerate(words)}
+        of_term = [self._in_a_row([of_word[word] for word in term.split(" ")]) for term in terms]
+        offsets = np.cumsum([0, *map(len, of_term)])
+        return Postings(np.concatenate(of_term), offsets[:-1].copy(), offsets[1:].copy(), self.document_starts)
+
+    def _in_a_row(self, positions: list[np.ndarray]) -> np.ndarray:
+        starts = positions[0]
+        for offset, following in enumerate(positions[1:], 1):
+            starts = starts[np.isin(starts + offset, following) & ~np.isin(starts + offset, self.document_starts)]
+        return starts
+
+    def _word_postings(self, words: list[str]) -> Postings:
         from pyarrow import compute
 
         found = compute.index_in(self._words, pa.array(words, pa.string())).fill_null(-1).to_numpy()
@@ -66,3 +85,11 @@ class Shard:
         first, last = np.zeros((2, len(words)), np.int64)
         first[found[rows]], last[found[rows]] = self._offsets[rows], self._offsets[rows + 1]
         return Postings(self._positions, first, last, self.document_starts)
+
+
+def is_whole(path: Path) -> bool:
+    try:
+        Shard(path)
+    except SHARD_ERRORS:
+        return False
+    return True

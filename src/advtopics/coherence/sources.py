@@ -1,14 +1,15 @@
 """Reading a reference corpus as the documents of one shard after another."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from advtopics.documents import mediawiki
-from advtopics.documents.records import json_records, parquet_records
+from advtopics.documents.document import MAX_CHARACTERS, TOO_LONG
+from advtopics.documents.lines import lines
+from advtopics.documents.records import json_records, read_parquet
 from advtopics.errors import InputError
-from advtopics.files import format_suffix, reading
+from advtopics.files import format_suffix
 
 SUFFIXES = (".xml", ".parquet", ".jsonl", ".ndjson", ".json", ".txt", ".text", ".tok", "")
 
@@ -29,18 +30,20 @@ def source_format(path: Path) -> str:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    with reading(path) as file:
-        try:
-            yield from io.TextIOWrapper(file, "utf-8-sig")
-        except UnicodeError as error:
-            raise InputError(f"{path} is not UTF-8 ({error}). Save it as UTF-8.") from error
+    return lines(path, "UTF-8", advice="Save it as UTF-8.")
 
 
-def _record_texts(path: Path, records: Iterable[tuple[int, Any]], unit: str) -> Iterator[str]:
-    for number, record in records:
-        if not (isinstance(record, dict) and "text" in record and isinstance(record["text"], str | None)):
+def _checked(path: Path, unit: str, values: Iterable[tuple[int, Any]]) -> Iterator[str]:
+    for number, text in values:
+        if not isinstance(text, str | None):
             raise InputError(f'{path}, {unit} {number}: expected a record with a string "text".')
-        yield record["text"] or ""
+        if text and len(text) > MAX_CHARACTERS:
+            raise InputError(f"{path}, {unit} {number} {TOO_LONG}")
+        yield text or ""
+
+
+def _json_text(record: Any) -> Any:
+    return record.get("text", record) if isinstance(record, dict) else [record]
 
 
 def _texts(path: Path, skip_titles: frozenset[str]) -> Iterator[str]:
@@ -48,9 +51,9 @@ def _texts(path: Path, skip_titles: frozenset[str]) -> Iterator[str]:
         case ".xml":
             return (markup for title, markup in mediawiki.articles(path) if title not in skip_titles)
         case ".parquet":
-            return _record_texts(path, enumerate(parquet_records(path, "text"), 1), "row")
+            return _checked(path, "row", enumerate((row[0] for row in read_parquet(path, "text").rows), 1))
         case ".jsonl" | ".ndjson" | ".json":
-            return _record_texts(path, json_records(path, _lines(path)), "line")
+            return _checked(path, "line", ((n, _json_text(record)) for n, record in json_records(path, _lines(path))))
         case _:
             return _lines(path)
 

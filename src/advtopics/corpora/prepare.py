@@ -4,7 +4,7 @@ import hashlib
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from advtopics.documents.document import Document
 from advtopics.errors import InputError
 from advtopics.text.counts import choose_vocabulary, count_words, project
 from advtopics.text.tokeniser import Tokeniser
+from advtopics.text.weighting import document_frequency
 
 TIGAN_VOCABULARY = 3000
 
@@ -29,6 +30,11 @@ class Preparation:
     max_documents: int | None = None  # a profile's cap; the paper's own sizes come from the manifest
     max_vocabulary: int | None = None
     vocabulary: int | None = None  # in place of the paper's size
+
+    @property
+    def forms(self) -> Tokeniser:
+        """It leaves words as they are written, so that each lemma can be named by one that is."""
+        return replace(self.tokeniser, lemmas=False)
 
     def vocabulary_size(self, manifest: Manifest) -> int:
         return self.vocabulary or (manifest.vocabulary if self.study == "topics" else TIGAN_VOCABULARY)
@@ -85,7 +91,7 @@ def prepare_text(documents: Iterable[Document], manifest: Manifest, how: Prepara
         groups, n_read = sample(documents, lambda document: split and document.held_out, limits.get)
         chosen = groups.get(False, []) + groups.get(True, [])
     texts = [document.text for document in chosen]
-    tokens = how.tokeniser.encode(texts)
+    tokens = how.forms.encode(texts)
     classes = {label: n for n, label in enumerate(sorted({d.label for d in chosen if d.label is not None}))}
     labels = np.array([classes.get(document.label or "", -1) for document in chosen], np.int32)
     held_out = np.array([split and document.held_out for document in chosen], bool)
@@ -93,18 +99,29 @@ def prepare_text(documents: Iterable[Document], manifest: Manifest, how: Prepara
 
 
 def prepare_bags(name: str, folder: Path, manifest: Manifest, how: Preparation) -> tuple[Dataset, dict[str, Any]]:
-    """Sample a corpus published as counts, and merge its columns by lemma."""
+    """Sample a corpus that is published as counts."""
     limit = _smallest(how.train_size(manifest), how.max_documents)
     bags = BAG_READERS[name](folder, lambda n: np.sort(np.random.RandomState(0).permutation(n)[:limit]))
-    forms = [how.tokeniser.words(word) for word in bags.words]
-    lemmas = [form[0] if len(form) == 1 else "" for form in forms]
-    words = sorted(set(lemmas) - {""})
+    forms = [found[0] if len(found) == 1 else "" for found in map(how.forms.words, bags.words)]
+    words = sorted(set(forms) - {""})
     n_documents = bags.counts.shape[0]
     unlabelled = np.full(n_documents, -1), np.zeros(n_documents, bool)
-    return _finish(Dataset(project(bags.counts, lemmas, words), words, *unlabelled), bags.size, manifest, how)
+    return _finish(Dataset(project(bags.counts, forms, words), words, *unlabelled), bags.size, manifest, how)
 
 
-def _finish(every_word: Dataset, size: int, manifest: Manifest, how: Preparation) -> tuple[Dataset, dict[str, Any]]:
+def _merged_by_lemma(every_form: Dataset, tokeniser: Tokeniser) -> Dataset:
+    """One column for each lemma, named by the form that most training documents hold."""
+    lemmas = ["".join(tokeniser.words(form)) for form in every_form.vocabulary]  # nothing, for a stop word's inflection
+    frequency = document_frequency(every_form.counts[~every_form.held_out]).tolist()
+    names: dict[str, str] = {}
+    for _, form, lemma in sorted(zip((-n for n in frequency), every_form.vocabulary, lemmas, strict=True)):
+        if lemma:
+            names.setdefault(lemma, form)
+    return replace(every_form, counts=project(every_form.counts, lemmas, list(names)), vocabulary=list(names.values()))
+
+
+def _finish(every_form: Dataset, size: int, manifest: Manifest, how: Preparation) -> tuple[Dataset, dict[str, Any]]:
+    every_word = _merged_by_lemma(every_form, how.tokeniser) if how.tokeniser.lemmas else every_form
     training = every_word.counts[~every_word.held_out]
     wanted = how.vocabulary_size(manifest)
     vocabulary = choose_vocabulary(training, every_word.vocabulary, min(wanted, how.max_vocabulary or wanted))

@@ -1,135 +1,137 @@
-"""Reading anyone's documents: tables, a text file with a document a line, a folder of text files, or a zip of these."""
+"""Anyone's files as one table of documents, read row by row."""
 
-import tempfile
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from advtopics.documents.document import Document
-from advtopics.documents.tables import Sheet, read_table, read_text
+from advtopics.documents.columns import column_number, column_words, document_text, obvious_column
+from advtopics.documents.document import MAX_CHARACTERS, TOO_LONG, Document, Sheet, cell_text, check_amount, is_blank
+from advtopics.documents.sheets import FOLDER, TEXT, open_sheet, unpacked
 from advtopics.errors import InputError
-from advtopics.files import format_suffix, reading, visible_files
 
-TEXT_SUFFIXES = (".txt", ".text", ".md", "")
-TEXT_NAMES = ("text", "body", "content", "document")
-FOLDER_LABEL = "folder"
-SAMPLE_ROWS = 5000
+SAMPLE_ROWS = 2000
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    text_column: str | None = None
+    text_columns: Sequence[str] = ()  # joined in this order
     label_column: str | None = None
     encoding: str = "utf-8"
-    usual_column: str | None = None  # used if the file has it, as the column that a model was fitted on is
+    usual_columns: Sequence[
+        str
+    ] = ()  # those that a model was fitted on: a table must have them, unless others are named
 
 
-def read_documents(paths: Iterable[str | Path], options: ReadOptions) -> tuple[list[Document], str | None]:
-    """Every document of the files, in order, and the text column that was read. An empty label is no label."""
-    documents: list[Document] = []
-    column = None
-    for path in map(Path, paths):
-        found, column = _read(path, options)
-        if not found:
-            raise InputError(f"{path} holds no documents.")
-        documents += found
-    return documents, column
+class Row(NamedTuple):
+    cells: list[Any]  # under ``UserFiles.columns``
+    document: Document
 
 
-def _read(path: Path, options: ReadOptions) -> tuple[list[Document], str | None]:
-    path.stat()  # a missing file is reported as missing, whatever its ending
-    if path.is_dir():
-        return list(_read_folder(path, options)), None
-    if path.suffix.lower() == ".zip":
-        return _read_zip(path, options)
-    table = read_table(path, options.encoding, options.text_column)
-    if table is not None:
-        return _from_table(path, table, options)
-    if format_suffix(path) not in TEXT_SUFFIXES:
-        raise InputError(
-            f"{path}: cannot read this kind of file. Save it as .csv, .tsv, .xlsx, .jsonl, .parquet or .txt."
+class UserFiles:
+    """``columns`` are those of all the files, and the same ``text_columns`` are read from each table."""
+
+    def __init__(self, paths: list[Path], options: ReadOptions) -> None:
+        self.paths, self.options = paths, options
+        self.types: dict[str, Any] = {}
+        self._open_sheets: dict[int, Sheet] = {}
+        columns, words = dict[tuple[str, int], None](), {}
+        for number, path in enumerate(paths):
+            sheet = self._open(path)
+            columns |= dict.fromkeys(_distinct(sheet.columns))
+            self.types |= sheet.types or {}
+            top = list(islice(sheet.rows, SAMPLE_ROWS if sheet.is_table else 1))
+            if not top:
+                raise InputError(f"{path} holds no documents.")
+            if sheet.is_table:
+                words[path] = column_words(sheet.columns, top) if not self._named_columns else {}
+            if len(paths) == 1 or not sheet.is_table and not path.is_file():  # a pipe cannot be read again
+                self._open_sheets[number] = sheet._replace(rows=chain(top, sheet.rows))
+        self._columns, self.columns = list(columns), [name for name, _ in columns]
+        self.text_columns = list(self._named_columns or self._shared_column(words)) if words else []
+
+    @property
+    def _named_columns(self) -> Sequence[str]:
+        return self.options.text_columns or self.options.usual_columns
+
+    def _open(self, path: Path) -> Sheet:
+        return open_sheet(path, self.options.encoding, self._named_columns)
+
+    def _shared_column(self, words: dict[Path, dict[str, float]]) -> list[str]:
+        """Of the columns that are obvious in some file, the one that has text in every file."""
+        label = (self.options.label_column or "").strip().casefold()
+        words = {path: {c: n for c, n in counts.items() if c.casefold() != label} for path, counts in words.items()}
+        obvious = dict.fromkeys(obvious_column(path, counts) for path, counts in words.items())
+        shared = [name for name in obvious if len(obvious) == 1 or all(counts.get(name) for counts in words.values())]
+        if len(shared) != 1:
+            raise InputError(
+                f"The files do not agree on a text column: it could be {' or '.join(obvious)}. Give it one name in all "
+                "of them, and choose it with --text-column."
+            )
+        return shared
+
+    def _places(self, path: Path, sheet: Sheet) -> tuple[list[int], int | None]:
+        """Where a file has its text, and its label."""
+        options = self.options
+        asks_for_columns = options.label_column not in (None, FOLDER) or (
+            options.text_columns and not self.text_columns
         )
-    if options.text_column or options.label_column:
-        raise InputError(f"{path} is read as a document a line, so it has no columns. If it is a table, name it .tsv.")
-    text = read_text(path, options.encoding).rstrip()
-    return [Document(line.strip()) for line in text.split("\n")] if text else [], None
+        if asks_for_columns and not sheet.is_table:
+            raise InputError(
+                f"{path} is a folder and has no columns. Label by subfolder with --label-column {FOLDER}."
+                if path.is_dir()
+                else f"{path} is read as a document a line, so it has no columns. If it is a table, name it .tsv."
+            )
+        advice = "Choose one with --text-column."
+        if not options.text_columns and options.usual_columns:
+            advice = f"The model was fitted on that column. {advice}"
+        text = [
+            column_number(path, sheet.columns, n, advice) for n in (self.text_columns if sheet.is_table else [TEXT])
+        ]
+        if options.label_column is None:
+            return text, None
+        return text, column_number(path, sheet.columns, options.label_column, "Choose one with --label-column.")
+
+    def rows(self) -> Iterator[Row]:
+        """Every row in order, blank ones too. An empty label is no label."""
+        for number, path in enumerate(self.paths):
+            sheet = self._open_sheets.pop(number, None) or self._open(path)
+            text_places, label_place = self._places(path, sheet)
+            own = {column: place for place, column in enumerate(_distinct(sheet.columns))}
+            order = None if list(own) == self._columns else [own.get(column) for column in self._columns]
+            for record, cells in enumerate(sheet.rows, 1):
+                parts = [document_text(cells[place]) for place in text_places]
+                if None in parts:
+                    name = sheet.columns[text_places[parts.index(None)]]
+                    raise InputError(f'{path}, record {record}: "{name}" is a list, an object or bytes, and not text.')
+                text = "\n".join(filter(None, parts))
+                if len(text) > MAX_CHARACTERS:
+                    raise InputError(f"{path}, record {record} {TOO_LONG}")
+                label = None if label_place is None else cell_text(cells[label_place]).strip() or None
+                placed = cells if order is None else [None if place is None else cells[place] for place in order]
+                yield Row(placed, Document(text, label))
 
 
-def _read_folder(folder: Path, options: ReadOptions) -> Iterator[Document]:
-    if options.text_column or options.label_column not in (None, FOLDER_LABEL):
-        raise InputError(
-            f"{folder} is a folder and has no columns. Label by subfolder with --label-column {FOLDER_LABEL}."
-        )
-    for path in visible_files(folder):
-        if format_suffix(path) not in TEXT_SUFFIXES:
-            raise InputError(f"{path} is not a text file. A folder is read as one document for each .txt or .md file.")
-        label = path.parent.relative_to(folder).as_posix() if options.label_column and path.parent != folder else None
-        yield Document(read_text(path, options.encoding).strip(), label)
+def _distinct(names: list[str]) -> list[tuple[str, int]]:
+    """Each name with the number of earlier columns that have it too."""
+    return [(name, names[:place].count(name)) for place, name in enumerate(names)]
 
 
-def _read_zip(path: Path, options: ReadOptions) -> tuple[list[Document], str | None]:
-    with tempfile.TemporaryDirectory() as scratch:
-        with reading(path) as file, zipfile.ZipFile(file) as archive:
-            try:
-                archive.extractall(scratch)
-            except RuntimeError as error:
-                raise InputError(f"{path} cannot be unpacked ({error}). Unpack it first.") from error
-        files = visible_files(Path(scratch))
-        try:
-            return _read(files[0] if len(files) == 1 else Path(scratch), options)
-        except InputError as error:
-            raise InputError(str(error).replace(scratch, str(path))) from error
+@contextmanager
+def open_files(paths: Iterable[str | Path], options: ReadOptions) -> Iterator[UserFiles]:
+    with ExitStack() as stack:
+        yield UserFiles([stack.enter_context(unpacked(Path(path))) for path in paths], options)
 
 
-def _from_table(path: Path, table: Sheet, options: ReadOptions) -> tuple[list[Document], str | None]:
-    if not table.rows:
-        return [], None
-    label = None if options.label_column is None else _column(path, table, options.label_column, "--label-column")
-    name = options.text_column or (options.usual_column if options.usual_column in table.columns else None)
-    text = _text_column(path, table, label) if name is None else _column(path, table, name, "--text-column")
-    if name is None and len(table.columns[text].split()) > 3 and not table.columns[text].endswith(("?", ":")):
-        raise InputError(
-            f'{path} may have no header row: its first row reads "{table.columns[text][:80]}". Add one, or if that '
-            "is the header, give it with --text-column."
-        )
-    documents = [
-        Document(row[text].strip(), None if label is None else row[label].strip() or None) for row in table.rows
-    ]
-    return documents, table.columns[text]
-
-
-def _column(path: Path, table: Sheet, name: str, option: str) -> int:
-    exact = [n for n, column in enumerate(table.columns) if column == name.strip()]
-    found = exact or [n for n, column in enumerate(table.columns) if column.casefold() == name.strip().casefold()]
-    if len(found) > 1:
-        raise InputError(f'{path} has {len(found)} columns named "{name}". Rename all but one.')
-    if not found:
-        raise InputError(
-            f'{path} has no column "{name}". Its columns are: {", ".join(table.columns)}. Choose one with {option}.'
-        )
-    return found[0]
-
-
-def _text_column(path: Path, table: Sheet, label: int | None) -> int:
-    """The column whose distinct cells hold three times the words of any other's, or a wordy one named like text."""
-    rows = table.rows[:: max(1, len(table.rows) // SAMPLE_ROWS)]
-    words = {
-        n: sum(_wordiness(cell) for cell in {row[n] for row in rows}) for n in range(len(table.columns)) if n != label
-    }
-    wordy = [n for n in words if 3 * words[n] > max(words.values())]
-    named = [n for n in wordy if table.columns[n].casefold() in TEXT_NAMES]
-    if len(candidates := named or wordy) != 1:
-        raise InputError(
-            f"{path} has no obvious text column. Its columns are: {', '.join(table.columns)}. "
-            "Choose one with --text-column."
-        )
-    return candidates[0]
-
-
-def _wordiness(cell: str) -> float:
-    """Roughly a cell's words. Identifiers, numbers and addresses have none, and text without spaces has many."""
-    words = [word.strip(".,;:!?\"'()") for word in cell.split()]
-    return sum(
-        1 if word.isalpha() and word.isascii() else 0 if word.isascii() else max(1, len(word) / 6) for word in words
-    )
+def read_documents(paths: Iterable[str | Path], options: ReadOptions) -> tuple[list[Document], list[str]]:
+    """Every document of the files, in order, and the text columns that were read. A table's blank row is none."""
+    documents, n_characters = [], 0
+    with open_files(paths, options) as files:
+        for cells, document in files.rows():
+            if document.text or len(cells) == 1 or not is_blank(cells):
+                documents.append(document)
+                n_characters += len(document.text)
+                check_amount(len(documents), n_characters)
+        return documents, files.text_columns

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from advtopics.text.vectorizer import BagOfWords
+from advtopics.text.plain_bags import PlainBags
 
 N_NOISES = 30
 N_SHOWN = 5
@@ -16,7 +16,7 @@ def word_overlap(groups: list[list[set[int]]]) -> float:
     return float(np.mean([len(a & b) / max(len(a | b), 1) for group in groups for a, b in combinations(group, 2)]))
 
 
-def disentanglement(model: Any, writer: Any, bags: BagOfWords, seed: int) -> dict[str, Any]:
+def disentanglement(model: Any, writer: Any, bags: PlainBags, seed: int) -> dict[str, Any]:
     """Write a sentence for every pair of a topic and one of 30 noises, and measure them."""
     n_topics = model.n_topics
     noises = np.random.default_rng(seed).normal(size=(N_NOISES, model.noise_size))

@@ -4,7 +4,6 @@ It writes the recipes by which every report tells which rows are out of date, an
 stage runs, by which DVC tells which stages to run again.
 """
 
-from importlib import metadata
 from typing import Any
 
 from advtopics.corpora.manifest import manifests
@@ -23,6 +22,7 @@ from advtopics.models.adversarial import tigan_writer
 from advtopics.models.base import TopicModel
 from advtopics.models.registry import create, estimator_class
 from advtopics.text import vectors
+from advtopics.text.lemmas import dictionary_versions
 
 SET_BY_THE_JOB = ("n_topics", "random_state", "verbose", "device")
 STAGES = ("download", "preprocess", "index", "plan", "score", "collect", "render")
@@ -100,4 +100,4 @@ def write_code_digests(params: Params) -> None:
         # The plan loads its models by name, where reading the source cannot follow.
         models = [estimator_class(entry.estimator) for entry in params.models.values()] if stage == "plan" else []
         code = code_digest(f"stages.{stage}", *models)
-        write_text(paths.CODE / stage, digest(code, metadata.version("simplemma")) + "\n")
+        write_text(paths.CODE / stage, digest(code, dictionary_versions()) + "\n")

@@ -18,6 +18,7 @@ from advtopics.errors import InputError, TrainingError
 from advtopics.experiments.first_store import adopt_runs
 from advtopics.experiments.job import Job
 from advtopics.experiments.store import Store
+from advtopics.processes import end_with_parent
 from advtopics.progress import say, track
 
 GPU_FITS_AT_ONCE = 16
@@ -77,7 +78,9 @@ def _processes(n_jobs: int) -> Iterator[Pool]:
     from joblib.externals.loky import get_reusable_executor
 
     def executor() -> Any:  # a new one if a worker's death broke the last
-        return get_reusable_executor(workers, timeout=60, env=WORKER_ENVIRONMENT)
+        return get_reusable_executor(
+            workers, timeout=60, env=WORKER_ENVIRONMENT, initializer=end_with_parent, initargs=(os.getpid(),)
+        )
 
     workers = min(n_jobs, _workers(cpu_count()))
     if workers == 1:

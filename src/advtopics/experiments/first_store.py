@@ -54,7 +54,3 @@ def adopt_runs(store: Store, jobs: Iterable[Job]) -> None:
 
 def adopt_vectors(store: Store, data: str, name: str, path: Path) -> None:
     _adopt(store.vectors(digest(data, name, _hashes(_release()["vectors"]))), path)
-
-
-def adopt_index(store: Store, checksums: list[str], key: str) -> None:
-    _adopt(store.index(digest(checksums, _hashes(_release()["index"]))), store.index(key))

@@ -16,7 +16,7 @@ from advtopics.experiments.job import Job
 from advtopics.models.base import Supervised, TopicModel
 from advtopics.models.registry import create, estimator_class
 from advtopics.models.storage import model_files
-from advtopics.text.vectorizer import BagOfWords
+from advtopics.text.plain_bags import PlainBags
 
 TOP_WORDS = {"topics": 10, "clusters": 20}  # as many as each paper prints
 
@@ -75,6 +75,6 @@ def _tables(model: TopicModel, dataset: Dataset, embeddings: np.ndarray | None) 
 
 
 def _sentences(job: Job, model: Any, dataset: Dataset, sentences: list[str]) -> dict[str, Any]:
-    bags = BagOfWords.fitted(dataset.vocabulary, job.tokeniser)
+    bags = PlainBags(dataset.vocabulary, job.tokeniser)
     writer = model.fit_writer(sentences, bags.transform(sentences), job.writer_steps)
     return disentanglement(model, writer, bags, job.seed)

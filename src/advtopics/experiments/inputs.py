@@ -16,8 +16,8 @@ from advtopics.experiments.job import Job
 from advtopics.experiments.store import Store
 from advtopics.files import atomic, digest
 from advtopics.progress import say
+from advtopics.text.plain_bags import PlainBags
 from advtopics.text.sentences import opening
-from advtopics.text.tokeniser import Tokeniser
 from advtopics.text.vectors import RECIPES, embed_sentences, train_word_vectors
 
 Prepared = tuple[Dataset, dict[str, Any]]
@@ -41,7 +41,8 @@ def _sentences(dataset: Dataset, tokeniser: dict[str, Any]) -> list[str]:
 
 def _word_vectors(dataset: Dataset, tokeniser: dict[str, Any]) -> np.ndarray:
     training = (text for text, held_out in zip(dataset.texts or [], dataset.held_out, strict=True) if not held_out)
-    return train_word_vectors(Tokeniser(**tokeniser).encode(training).documents(), dataset.vocabulary)
+    bags = PlainBags(dataset.vocabulary, tokeniser)
+    return train_word_vectors(bags.tokeniser.encode(training).documents(), bags.lemmas)
 
 
 def _embeddings(dataset: Dataset, tokeniser: dict[str, Any]) -> np.ndarray:

@@ -1,6 +1,5 @@
 """The ``preprocess`` stage."""
 
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from advtopics.experiments.code import code_digest
 from advtopics.experiments.params import Corpus, Params, Profile
 from advtopics.files import digest, write_json
 from advtopics.progress import say
+from advtopics.text.lemmas import dictionary_versions
 from advtopics.text.tokeniser import Tokeniser
 
 
@@ -42,7 +42,7 @@ def preparation_id(name: str, corpus: Corpus, study: str, profile: Profile) -> s
     code = code_digest(_prepare, _preparation, ignoring=others), code_digest(reader)
     sizes = how.max_documents, how.max_vocabulary, how.vocabulary_size(manifest), how.train_size(manifest)
     columns = corpus.text_column, corpus.label_column, corpus.encoding
-    words = how.tokeniser.settings(), metadata.version("simplemma")
+    words = how.tokeniser.settings(), dictionary_versions()
     return digest(code, sizes, manifest.balance, None if name in manifests() else corpus.source, columns, words)
 
 
@@ -62,7 +62,7 @@ def _prepare(name: str, corpus: Corpus, how: Preparation, folder: Path) -> dict[
     elif name in TEXT_READERS:
         dataset, description = prepare_text(TEXT_READERS[name](paths.RAW / name), manifest, how)
     else:
-        options = ReadOptions(corpus.text_column, corpus.label_column, corpus.encoding)
+        options = ReadOptions([corpus.text_column] if corpus.text_column else [], corpus.label_column, corpus.encoding)
         documents, _ = read_documents([corpus.source], options)
         dataset, description = prepare_text(with_test_split(documents), manifest, how)
     dataset.save(folder)

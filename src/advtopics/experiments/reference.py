@@ -1,19 +1,18 @@
 """The reference index of the pipeline, kept in the run store."""
 
-from importlib import metadata
-
 from advtopics.coherence.build import build_index
 from advtopics.coherence.index import HEADER_FILE, Index
 from advtopics.corpora.wikipedia import DEMO_ARTICLES, DEMO_FILE
-from advtopics.experiments import first_store, paths
+from advtopics.experiments import paths
 from advtopics.experiments.code import code_digest
 from advtopics.experiments.params import load_params
 from advtopics.experiments.store import Store
 from advtopics.files import digest, read_json, sha256, write_json
+from advtopics.text.lemmas import dictionary_versions
 
 
 def _indexing_code() -> str:
-    return digest(code_digest(build_index), metadata.version("simplemma"))
+    return digest(code_digest(build_index), dictionary_versions())
 
 
 def indexing_id(n_files: int | None) -> str:
@@ -26,10 +25,8 @@ def make_index(n_files: int | None) -> Index:
     sources = sorted(path for path in paths.WIKIPEDIA.iterdir() if not path.name.startswith("."))
     # The demo's corpus must not be scored against itself.
     skipped = DEMO_ARTICLES if sources[0].name == DEMO_FILE else frozenset()
-    checksums, store = [sha256(path) for path in sources], Store.default()
-    key = digest(checksums, sorted(skipped), _indexing_code())
-    first_store.adopt_index(store, checksums, key)
-    index = build_index(sources, store.index(key), skip_titles=skipped, progress=True)
+    key = digest([sha256(path) for path in sources], sorted(skipped), _indexing_code())
+    index = build_index(sources, Store.default().index(key), skip_titles=skipped, progress=True)
     write_json(paths.INDEX, index.describe() | {"key": key, "preparation": indexing_id(n_files)})
     return index
 

@@ -5,7 +5,6 @@ A row keeps its topics' words and its tables of topics against classes, so neith
 
 from collections.abc import Callable
 from functools import cache
-from importlib import metadata
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from advtopics.experiments.ledger import Ledger, row_key
 from advtopics.experiments.recipes import COHERENCE, SENTENCE_SCORES
 from advtopics.files import digest, read_json
 from advtopics.progress import say
+from advtopics.text.lemmas import dictionary_versions
 
 GAMMA = {"c_a": 2}  # as Palmetto had it when ToMCAT's paper was written
 SCORED_WORDS = 10
@@ -53,7 +53,7 @@ def measure_ids() -> dict[str, str]:
     fit, so only a change in what it gives counts.
     """
     code = code_digest(_word_scores, _rounded, ignoring=[collapse_warning.__name__])
-    ids = {COHERENCE: digest(code, metadata.version("simplemma"))}
+    ids = {COHERENCE: digest(code, dictionary_versions())}
     for kind, measures in TABLE_MEASURES.items():
         for name, measure in measures.items():
             ids[name] = digest([_rounded(measure(table)) for table in _trial_tables(kind)])

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, check_non_neg
 
 from advtopics.errors import InputError, TrainingError
 from advtopics.evaluation.topics import selection_score
-from advtopics.text.vectorizer import MAX_VOCABULARY
+from advtopics.text.counts import MAX_VOCABULARY
 
 MAX_TOPICS = 1000
 NO_TOPIC = -1
@@ -211,7 +211,7 @@ class Supervised(TopicModel):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Class probabilities, in the order of ``classes_``. An empty document gets the training set's shares."""
-        proportions = self.transform(X)
+        proportions = np.concatenate(list(self._transform_chunks(X, None)))  # `transform` may give a data frame
         return np.where(proportions.any(axis=1, keepdims=True), self._classify(proportions), self.class_shares_)
 
     def predict(self, X: Any, embeddings: Any = None) -> np.ndarray:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from advtopics.text.tokeniser import Tokens
+from advtopics.text.tokens import Tokens
 from advtopics.text.weighting import document_frequency
+
+MAX_VOCABULARY = 200_000
 
 
 def count_words(tokens: Tokens) -> sparse.csr_array:

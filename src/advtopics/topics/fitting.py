@@ -6,33 +6,45 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.utils import gen_batches
 
 from advtopics.errors import InputError
-from advtopics.models.base import TopicModel, largest_topic
+from advtopics.models.base import TopicModel
 from advtopics.models.registry import DEFAULT_MODEL, create
-from advtopics.models.storage import model_files, pack
+from advtopics.models.storage import model_files
 from advtopics.progress import say
-from advtopics.text.sentences import opening
-from advtopics.text.vectorizer import BagOfWords, as_texts
+from advtopics.text.inputs import Text, as_documents, as_text
+from advtopics.text.vectorizer import BagOfWords
 from advtopics.text.vectors import train_word_vectors
 from advtopics.topics.saving import WRITER_FILE
-from advtopics.topics.summary import describe_documents, describe_labels, describe_words
-from advtopics.topics.topics import Topics, sentence_vectors
+from advtopics.topics.summary import describe_labels, describe_words
+from advtopics.topics.topics import Topics, main_topics, sentence_vectors, with_arrays
+from advtopics.topics.vectorizers import fit_vectorizer
 
 DOCUMENTS_PER_TOPIC = 25  # when the number of topics is not given
-SAMPLED_DOCUMENTS = 30_000  # for word vectors and the sentence writer
+SAMPLED_DOCUMENTS = 30_000  # for word vectors
 MAX_LABELS = 1000
 
 
-def _word_inputs(model: TopicModel, texts: list[str], bags: BagOfWords) -> dict[str, Any]:
-    inputs: dict[str, Any] = {"vocabulary": bags.vocabulary_} if "vocabulary" in model.extra_inputs() else {}
-    if "word_vectors" in model.extra_inputs():
+def _word_inputs(model: TopicModel, documents: list[Text], vectorizer: Any) -> dict[str, Any]:
+    """With a caller's own vectorizer, a model trains its word vectors on the counts."""
+    inputs: dict[str, Any] = {}
+    if "vocabulary" in model.extra_inputs():
+        inputs["vocabulary"] = [word.lower() for word in vectorizer.vocabulary_]
+    if "word_vectors" in model.extra_inputs() and isinstance(vectorizer, BagOfWords):
         if model.verbose:
             say("Training word vectors ...")
-        rows = np.random.default_rng(0).permutation(len(texts))[:SAMPLED_DOCUMENTS]
-        inputs["word_vectors"] = train_word_vectors(bags.tokenise(texts[r] for r in rows).documents(), bags.vocabulary_)
+        sample = [documents[row] for row in np.random.default_rng(0).permutation(len(documents))[:SAMPLED_DOCUMENTS]]
+        inputs["word_vectors"] = train_word_vectors(vectorizer.tokenise(sample).documents(), vectorizer.vocabulary_)
     return inputs
+
+
+def _in_vocabularys_forms(seed_words: list[str], vectorizer: Any) -> list[str]:
+    """Each topic's seed words, with the form that the vocabulary has of each."""
+    words, found = (
+        np.array(vectorizer.vocabulary_),
+        vectorizer.transform([entry.replace(" ", ", ") for entry in seed_words]),
+    )
+    return [" ".join(dict.fromkeys([*entry.split(), *words[found[[n]].indices]])) for n, entry in enumerate(seed_words)]
 
 
 def _checked_labels(labels: Iterable[Any] | None, n_documents: int, model: TopicModel) -> list[Any] | None:
@@ -49,27 +61,26 @@ def _checked_labels(labels: Iterable[Any] | None, n_documents: int, model: Topic
     return values if n_classes else None
 
 
-def _fit_writer(model: Any, texts: list[str], bags: BagOfWords) -> Any:
-    sentences = [opening(text) for text in texts[:: 1 + len(texts) // SAMPLED_DOCUMENTS]]
-    return model.fit_writer(sentences, bags.transform(sentences), int(np.clip(len(sentences) // 10, 200, 1500)))
+def _training_rows(
+    model: TopicModel, counts: sparse.csr_array, vectorizer: Any, labels: list[Any] | None
+) -> np.ndarray:
+    """One of each document's copies, unless that leaves too few. A supervised model needs a label too."""
+    rows = pd.DataFrame(
+        {"original": vectorizer.originals_ if isinstance(vectorizer, BagOfWords) else range(counts.shape[0])}
+    )
+    if model.supervised:
+        rows["label"] = labels  # a copy may be the one with the label, or may have another
+    rows = rows[np.diff(counts.indptr) > 0].dropna()
+    distinct = rows.drop_duplicates()
+    return (distinct if len(distinct) >= model.n_topics else rows).index.to_numpy()
 
 
-def _describe(
-    model: TopicModel,
-    texts: list[str],
-    counts: sparse.csr_array,
-    embeddings: np.ndarray | None,
-    labels: list[Any] | None,
-) -> dict[str, Any]:
-    top_words = model.top_word_numbers()
-    about = describe_words(counts, top_words) | {"history": {name: v.tolist() for name, v in model.history_.items()}}
+def _describe(model: TopicModel, counts: sparse.csr_array, embeddings: Any, labels: list[Any] | None) -> dict[str, Any]:
+    about: dict[str, Any] = {"history": {name: values.tolist() for name, values in model.history_.items()}}
     if not model.infers_topics:
         return about
-    topics, shares = np.empty(len(texts), int), np.empty(len(texts))
-    for rows in gen_batches(len(texts), 50_000):
-        proportions = model.transform(counts[rows], None if embeddings is None else embeddings[rows])
-        topics[rows], shares[rows] = largest_topic(proportions), proportions.max(axis=1)
-    about |= describe_documents(texts, counts, top_words, topics, shares)
+    topics, _ = main_topics(model, counts, embeddings)
+    about["sizes"] = np.bincount(topics[topics >= 0], minlength=model.n_topics).tolist()
     if labels is not None:
         about |= describe_labels(labels, topics, model.n_topics)
     if labels is not None and model.supervised:
@@ -78,44 +89,62 @@ def _describe(
     return about
 
 
+@with_arrays()
 def fit_topics(
-    texts: Iterable[str],
+    texts: Iterable[Any],
     n_topics: int | None = None,
     model: str = DEFAULT_MODEL,
     *,
     labels: Iterable[Any] | None = None,
     seed: int = 0,
-    vectorizer: BagOfWords | None = None,
+    vectorizer: Any = None,
     device: str = "auto",
     sentences: bool = True,
     progress: bool = False,
     settings: dict[str, Any] | None = None,
 ) -> Topics:
-    """Find topics in raw texts.
+    """Find topics in raw texts, or in lists of tokens.
 
     ``n_topics`` defaults to one for every 25 documents, from 2 to 20. ``labels`` (None for a document without one)
-    train only a supervised model; for the rest they are just compared with the topics. ``settings`` go to the
-    estimator. With ``sentences``, a TIGAN also learns to write.
+    train only a supervised model; for the rest they are just compared with the topics. ``vectorizer`` is a
+    ``BagOfWords``, or any other, such as scikit-learn's ``CountVectorizer``. ``settings`` go to the estimator. With
+    ``sentences``, a TIGAN also learns to write.
     """
-    documents = list(as_texts(texts))
-    if n_topics is None:
-        n_topics = int(np.clip(sum(map(bool, documents)) // DOCUMENTS_PER_TOPIC, 2, 20))
-    chosen = {"n_topics": n_topics, "random_state": seed, "verbose": progress} | (settings or {})
-    estimator, bags = create(model, chosen, device=device), vectorizer or BagOfWords()
+    documents = as_documents(texts)
+    chosen = {"n_topics": 2 if n_topics is None else n_topics, "random_state": seed, "verbose": progress}
+    estimator: Any = create(model, chosen | (settings or {}), device=device)
     checked = _checked_labels(labels, len(documents), estimator)
-    counts = bags.fit_transform(documents)
-    estimator.check_size(int(np.count_nonzero(np.diff(counts.indptr))), counts.shape[1])
-    embeddings = sentence_vectors(estimator, documents, counts)
-    inputs = _word_inputs(estimator, documents, bags) | {"embeddings": embeddings}
-    if estimator.supervised and checked:
-        rows = np.flatnonzero([label is not None for label in checked])
-        estimator.fit(counts[rows], np.array([checked[row] for row in rows]), **inputs)
-    else:
-        estimator.fit(counts, **inputs)
-    about = {"model": model, "tokeniser": bags.tokeniser.settings(), "vocabulary": bags.vocabulary_}
-    about |= _describe(estimator, documents, counts, embeddings, checked)
+    vectorizer, counts, described = fit_vectorizer(BagOfWords() if vectorizer is None else vectorizer, documents)
+    notes = list(vectorizer.notes_) if isinstance(vectorizer, BagOfWords) else []
+    if progress and notes:
+        say("\n".join(notes))
+    rows = _training_rows(estimator, counts, vectorizer, checked)
+    if n_topics is None and "n_topics" not in (settings or {}):
+        estimator.n_topics = int(np.clip(len(rows) // DOCUMENTS_PER_TOPIC, 2, 20))
+    estimator.check_size(len(rows), counts.shape[1])
+    if estimator.seeded:
+        estimator.seed_words = _in_vocabularys_forms(estimator.seed_words, vectorizer)
+
+    training, embeddings = [documents[row] for row in rows], sentence_vectors(estimator, documents, counts)
+    estimator.fit(
+        counts[rows],
+        np.array([checked[row] for row in rows]) if estimator.supervised and checked else None,
+        embeddings=None if embeddings is None else embeddings[rows],
+        **_word_inputs(estimator, training, vectorizer),
+    )
+    about = {"model": model, "vectorizer": described, "vocabulary": vectorizer.vocabulary_}
+    about |= describe_words(counts, rows, estimator.top_word_numbers())
+    about |= _describe(estimator, counts, embeddings, checked)
     files = {}
     if sentences and estimator.writes_sentences:
-        writer = _fit_writer(estimator, documents, bags)
-        about["writer"], files[WRITER_FILE] = {"hidden": writer.hidden, "words": writer.words}, pack(writer.weights)
-    return Topics(about, files | model_files(estimator.set_params(verbose=False)))
+        from advtopics.topics.sentences import fit_writer
+
+        if writer := fit_writer(estimator, list(map(as_text, training)), vectorizer):
+            about["writer"], files[WRITER_FILE] = writer
+        elif progress:
+            say("The documents' first sentences share too few words, so this model writes no sentences.")
+    topics = Topics(about, files | model_files(estimator.set_params(verbose=False)))
+    topics.notes = notes
+    if described["kind"] == "own":
+        topics.vectorizer = vectorizer
+    return topics

@@ -1,4 +1,8 @@
-"""A saved model: a folder of JSON and safetensors. Reading one imports neither torch nor scikit-learn."""
+"""A saved model: a folder of JSON and safetensors. Reading one imports neither torch nor scikit-learn.
+
+A save stages its files under hidden names, replaces the header, and then renames them. The header holds their
+checksums, so wherever a save is stopped, the folder holds the old model or the new one, and nothing else is touched.
+"""
 
 import hashlib
 import shutil
@@ -11,17 +15,24 @@ import numpy as np
 import safetensors.numpy
 
 from advtopics.errors import InputError
-from advtopics.files import atomic, digest, read_versioned, write_versioned
+from advtopics.files import SCRATCH, digest, read_versioned, write_versioned
 from advtopics.models.storage import DESCRIPTION_FILE, WEIGHTS_FILE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HEADER_FILE = "model.json"
 WRITER_FILE = "writer.safetensors"
-OWN_FILES = (HEADER_FILE, DESCRIPTION_FILE, WEIGHTS_FILE, WRITER_FILE)
+DATA_FILES = (DESCRIPTION_FILE, WEIGHTS_FILE, WRITER_FILE)
+OWN_FILES = (HEADER_FILE, *DATA_FILES)
+LOCK_FILE = ".lock"
+STAGED = ".staged-"
 
 
-def _checksums(files: dict[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _staged(folder: Path, name: str, checksum: str) -> Path:
+    return folder / f"{STAGED}{checksum[:16]}-{name}"
 
 
 def check_destination(folder: Path) -> None:
@@ -31,46 +42,87 @@ def check_destination(folder: Path) -> None:
         raise InputError(f"{blocker} is a file, and a model is a folder. Choose another name.")
     if folder.resolve() in (Path.cwd(), *Path.cwd().parents):
         raise InputError(f"{folder} holds the current folder. Name a folder for the model alone.")
-    if folder.is_dir() and any(folder.iterdir()):
+    if folder.is_dir() and any(not path.name.startswith((LOCK_FILE, STAGED, SCRATCH)) for path in folder.iterdir()):
         try:
             read_versioned(folder / HEADER_FILE, "model", FORMAT_VERSION)
         except InputError as error:
             raise InputError(f"{error} It will not be replaced: choose another name, or delete it yourself.") from None
 
 
-@dataclass
+@dataclass(repr=False)
 class SavedModel:
-    """``about`` holds the name, tokeniser, vocabulary and summary; ``files`` the estimator and any sentence writer."""
+    """``about`` holds the name, vocabulary, preprocessing and summary; ``files`` the estimator and any writer."""
 
     about: dict[str, Any]
     files: dict[str, bytes]
 
+    def __repr__(self) -> str:
+        shown = [f"  {topic}: {' '.join(words)}" for topic, words in enumerate(self.words(6)[:5])]
+        more = ["  …"] if len(self.components) > len(shown) else []
+        title = f"{len(self.components)} topics of {self.about['n_documents']:,} documents, by {self.about['model']}"
+        return "\n".join([title, *shown, *more])
+
     @cached_property
     def components(self) -> np.ndarray:
         return safetensors.numpy.load(self.files[WEIGHTS_FILE])["components_"]
+
+    @property
+    def text_columns(self) -> list[str]:
+        """Those that the command fitted it on. Format 1 had one at most."""
+        return self.about.get("text_columns") or list(filter(None, [self.about.get("text_column")]))
 
     def words(self, top: int = 10) -> list[list[str]]:
         """Each topic's best words."""
         order = np.argsort(-self.components, axis=1, kind="stable")[:, :top]
         return [[self.about["vocabulary"][number] for number in topic] for topic in order]
 
+    def names(self) -> list[str]:
+        """Each topic's first three words."""
+        return [", ".join(words).replace("_", " ") for words in self.words(3)]
+
     def write(self, folder: Path) -> None:
+        from filelock import FileLock
+
         check_destination(folder)
-        with atomic(folder) as scratch:
-            if folder.is_dir():  # keep what a person has put beside the old model
-                shutil.copytree(folder, scratch, symlinks=True)
-            content = {"checksums": _checksums(self.files), "digest": digest(self.about), "about": self.about}
-            for name in OWN_FILES:
-                (scratch / name).unlink(missing_ok=True)
-            write_versioned(scratch / HEADER_FILE, "model", FORMAT_VERSION, content)
-            for name, data in self.files.items():
-                (scratch / name).write_bytes(data)
+        folder.mkdir(parents=True, exist_ok=True)
+        checksums = {name: _checksum(content) for name, content in self.files.items()}
+        with FileLock(folder / LOCK_FILE):
+            for name, content in self.files.items():
+                _stage(_staged(folder, name, checksums[name]), content, folder / HEADER_FILE)
+            header = {"checksums": checksums, "digest": digest(self.about), "about": self.about}
+            write_versioned(folder / HEADER_FILE, "model", FORMAT_VERSION, header)
+            for name in DATA_FILES:
+                if name in checksums:
+                    _staged(folder, name, checksums[name]).replace(folder / name)
+                else:
+                    (folder / name).unlink(missing_ok=True)
+            for leftover in [*folder.glob(f"{STAGED}*"), *folder.glob(f"{SCRATCH}*-{HEADER_FILE}")]:
+                leftover.unlink()
 
     @classmethod
     def read(cls, folder: Path) -> "SavedModel":
         folder.stat()
         header = read_versioned(folder / HEADER_FILE, "model", FORMAT_VERSION)
-        files = {name: (folder / name).read_bytes() for name in OWN_FILES[1:] if (folder / name).is_file()}
-        if header.get("checksums") != _checksums(files) or header.get("digest") != digest(header.get("about")):
+        checksums = header.get("checksums") or {}
+        files = {name: _content(folder, name, checksums[name]) for name in DATA_FILES if name in checksums}
+        if not files or not all(files.values()) or header.get("digest") != digest(header.get("about")):
             raise InputError(f"{folder} is damaged: a file is missing, truncated or edited. Copy or fit it again.")
         return cls(header["about"], files)
+
+
+def _stage(path: Path, content: bytes, header: Path) -> None:
+    """It is no more readable than the model that it replaces. One that a stopped save left whole may be in use."""
+    if path.is_file() and path.read_bytes() == content:
+        return
+    path.touch()
+    if header.exists():
+        shutil.copymode(header, path)
+    path.write_bytes(content)
+
+
+def _content(folder: Path, name: str, checksum: str) -> bytes:
+    """A file's bytes, under its own name or its staged one; none if neither has that checksum."""
+    for path in (folder / name, _staged(folder, name, checksum)):
+        if path.is_file() and _checksum(content := path.read_bytes()) == checksum:
+            return content
+    return b""

@@ -1,4 +1,4 @@
-"""What is worth knowing of a fit on someone's own documents, as plain data that is saved with the model."""
+"""What is worth knowing of a fit on someone's own documents, as plain data."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,20 +13,20 @@ TYPICAL_DOCUMENTS = 5
 EXCERPT_CHARACTERS = 400
 
 
-def describe_words(counts: sparse.csr_array, top_words: np.ndarray) -> dict[str, Any]:
+def describe_words(counts: sparse.csr_array, distinct: np.ndarray, top_words: np.ndarray) -> dict[str, Any]:
     return {
         "n_documents": counts.shape[0],
         "n_empty": int((np.diff(counts.indptr) == 0).sum()),
-        "coherence": corpus_npmi(counts, top_words).tolist(),
+        "coherence": corpus_npmi(counts[distinct], top_words).tolist(),
         "diversity": diversity(top_words.tolist()),
         "warning": collapse_warning(top_words.tolist()),
     }
 
 
-def describe_documents(
+def typical_documents(
     texts: Sequence[str], counts: sparse.csr_array, top_words: np.ndarray, topics: np.ndarray, shares: np.ndarray
-) -> dict[str, Any]:
-    """Topic sizes and typical documents, given each document's main topic and that topic's share of it."""
+) -> list[list[dict[str, Any]]]:
+    """Excerpts for a page, given each document's main topic and that topic's share of it. No model keeps them."""
     typical, lengths = [], np.diff(counts.indptr)
     for topic, words in enumerate(top_words):
         members = np.flatnonzero(topics == topic)
@@ -37,7 +37,7 @@ def describe_documents(
         for row in ranked[: 20 * TYPICAL_DOCUMENTS]:
             excerpts.setdefault(_excerpt(texts[row]), int(row))
         typical.append([{"document": row, "text": text} for text, row in excerpts.items()][:TYPICAL_DOCUMENTS])
-    return {"sizes": np.bincount(topics[topics >= 0], minlength=len(top_words)).tolist(), "typical": typical}
+    return typical
 
 
 def _excerpt(text: str) -> str:

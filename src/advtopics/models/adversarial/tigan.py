@@ -127,9 +127,12 @@ class TIGAN(NeuralModel):
         inputs = np.hstack([np.eye(self.n_topics)[topics], noise])
         return self._fitted_networks("generator")["generator"](torch.from_numpy(inputs)).sigmoid().numpy()
 
-    def fit_writer(self, sentences: list[str], bags: sparse.csr_array, n_steps: int) -> SentenceWriter:
+    def fit_writer(
+        self, sentences: list[str], bags: sparse.csr_array, n_steps: int, min_holders: int = 1
+    ) -> SentenceWriter:
         """Train G' (section 4), which turns the bags of ``sample_bags`` into sentences."""
-        return SentenceWriter(n_steps).fit(sentences, bags, self.random_state or 0, self.device, self.verbose)
+        writer = SentenceWriter(n_steps, min_holders=min_holders)
+        return writer.fit(sentences, bags, self.random_state or 0, self.device, self.verbose)
 
     def topic_of_bags(self, counts: sparse.csr_array) -> np.ndarray:
         """The code that Q reads from each bag of words, or -1 for an empty one."""

@@ -1,7 +1,7 @@
 """TIGAN's text generator G' (section 4): an LSTM that writes a sentence from a bag of words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -18,7 +18,7 @@ from advtopics.nn.draws import Draws
 from advtopics.nn.engine import Losses, place, train, training_on
 from advtopics.nn.layers import Linear
 from advtopics.nn.optimiser import Adam
-from advtopics.text.sentences import MAX_LENGTH
+from advtopics.text.sentences import MAX_LENGTH, MIN_LENGTH, sentence_hash
 
 RECIPE = 1  # raise it whenever the same fit would write other sentences, or they would be measured otherwise
 END, UNKNOWN = 0, 1
@@ -52,6 +52,7 @@ class Network(nn.Module):
 class SentenceWriter:
     n_steps: int = 1500
     hidden: int = 128
+    min_holders: int = 1  # of the sentences, for a word to be written
     words: list[str] = field(default_factory=list)  # what it can write, stop words included
     weights: dict[str, np.ndarray] = field(default_factory=dict)
 
@@ -87,8 +88,7 @@ class SentenceWriter:
         return self
 
     def _number(self, sentences: list[str]) -> np.ndarray:
-        frequency = Counter(word for sentence in sentences for word in sentence.split())
-        self.words = ["", "UNK", *(word for word, _ in frequency.most_common(MAX_WORDS))]
+        self.words = ["", "UNK", *writable_words(sentences, self.min_holders)]
         number = {word: n for n, word in enumerate(self.words)}
         numbers = np.full((len(sentences), MAX_LENGTH), -1)
         for row, sentence in zip(numbers, sentences, strict=True):
@@ -97,8 +97,11 @@ class SentenceWriter:
         return numbers
 
     @torch.no_grad()
-    def write(self, bags: np.ndarray) -> list[str]:
-        """The likeliest sentence, word by word, for each bag of word probabilities. It never writes UNK."""
+    def write(self, bags: np.ndarray, known: Collection[int] = ()) -> list[str]:
+        """The likeliest sentence, word by word, for each bag of word probabilities. It never writes UNK.
+
+        Nor does any run of its words have one of the ``known`` sentence hashes.
+        """
         network = Network(bags.shape[1], len(self.words), self.hidden, torch.Generator())
         network.load_state_dict({name: torch.tensor(value) for name, value in self.weights.items()})
         present = torch.from_numpy(likeliest_words(bags))
@@ -106,11 +109,29 @@ class SentenceWriter:
         in_use = torch.zeros(len(bags), len(self.words))
         for length in range(MAX_LENGTH):
             scores = network.output(network(present, written)[-1]) - in_use  # greedy decoding loops unless it is pushed
-            scores[:, [UNKNOWN] if length >= 3 else [UNKNOWN, END]] = -torch.inf
+            scores[:, [UNKNOWN] if length >= MIN_LENGTH else [UNKNOWN, END]] = -torch.inf
+            if known:
+                for row, so_far in zip(scores, written[1:].T.tolist(), strict=True):
+                    self._forbid(row, so_far, known)
             written = torch.cat([written, scores.argmax(dim=1).unsqueeze(0)])
             in_use[torch.arange(len(bags)), written[-1]] += 2
         sentences = ([*row, END] for row in written[1:].T.tolist())
         return [" ".join(self.words[n] for n in row[: row.index(END)]) for row in sentences]
+
+    def _forbid(self, scores: Tensor, so_far: list[int], known: Collection[int]) -> None:
+        """Strike out the best next words for as long as they would finish a known sentence."""
+        while (best := int(scores.argmax())) != END:
+            words = [self.words[number] for number in [*so_far, best]]
+            if not any(sentence_hash(words[start:]) in known for start in range(len(words) - MIN_LENGTH + 1)):
+                return
+            scores[best] = -torch.inf
+
+
+def writable_words(sentences: Sequence[str], min_holders: int) -> list[str]:
+    """The commonest words, of those that enough of the sentences hold."""
+    uses = Counter(word for sentence in sentences for word in sentence.split())
+    holders = Counter(word for sentence in sentences for word in set(sentence.split()))
+    return [word for word, _ in uses.most_common() if holders[word] >= min_holders][:MAX_WORDS]
 
 
 def likeliest_words(bags: np.ndarray) -> np.ndarray:

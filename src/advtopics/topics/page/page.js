@@ -2,10 +2,13 @@
 const box = document.getElementById("search"), found = document.getElementById("found");
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 box.addEventListener("input", () => {
-  const query = box.value.normalize("NFKC").trim().toLowerCase();
-  // The vocabulary holds lemmas, so "batteries" must find "battery".
+  const query = box.value.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, "_");
+  // The vocabulary holds one form of each word, so "batteries" must find "battery".
   const isForm = word => word.length > 3 && query.length - word.length < 4 && query.startsWith(word.slice(0, -1));
-  const closeness = ([word]) => word === query ? 0 : word.startsWith(query) ? 1 : isForm(word) ? 2 : 3;
+  const closeness = ([shown]) => {
+    const word = shown.toLowerCase();
+    return word === query ? 0 : word.startsWith(query) || word.endsWith("_" + query) ? 1 : isForm(word) ? 2 : 3;
+  };
   const matches = query ? vocabulary.filter(entry => closeness(entry) < 3).sort((a, b) => closeness(a) - closeness(b)).slice(0, 5) : [];
   found.replaceChildren(...matches.map(([word, topics]) => {
     const item = element("li");

@@ -64,7 +64,8 @@ def _search_index(components: np.ndarray, distributions: np.ndarray, vocabulary:
     return list(zip(vocabulary, pairs.tolist(), strict=True))
 
 
-def write_page(model: SavedModel, path: Path) -> None:
+def write_page(model: SavedModel, path: Path, typical: list[Any] | None = None) -> None:
+    """With no ``typical`` documents it shows none, but for those that a model of format 1 holds."""
     about, distributions = model.about, word_distributions(model.components)
     weights = -np.sort(-distributions, axis=1)[:, :TOP_WORDS]
     sizes = np.array(about.get("sizes", [1] * len(weights)))
@@ -72,6 +73,7 @@ def write_page(model: SavedModel, path: Path) -> None:
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = environment.get_template("page.html.jinja").render(
         about=about,
+        typical=typical or about.get("typical"),
         words=model.words(TOP_WORDS),
         bars=(100 * weights / weights[:, :1]).round().astype(int).tolist(),
         order=np.argsort(-sizes, kind="stable").tolist(),
