@@ -225,3 +225,12 @@ def test_every_form_of_the_dictionary_has_a_lemma_that_is_a_word():
 def test_a_line_of_figures_is_no_boilerplate():
     texts = [f"{text}\nNet {n} 520 000 versus {n + 1} 211 000" for n, text in enumerate(planted_texts()[0])]
     assert "Net" in BagOfWords().fit(texts).vocabulary_
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"Violin\npiano.\nDrum", r"Violin\r\npiano\tDrum", "[Violin](img/a.png) piano [Drum](#top)"],
+    ids=["escaped breaks", "escaped tabs", "Markdown's links"],
+)
+def test_escapes_and_link_targets_make_no_words(text):
+    assert [word.lower() for word in vocabulary(text)] == ["violin", "piano", "drum"]

@@ -17,7 +17,10 @@ FORUM_TAG = re.compile(r"\[/?(?:b|i|u|url|img|quote|code|color|size|font|list)(?
 LINK = re.compile(r"(?:https?|ftp)://[!-~]*|www\.[!-~]+", re.IGNORECASE)
 PATH = re.compile(r"\.(?:com|org|net|edu|gov|io|ly|co|be|me|gl|uk|de|fr)/[!-~]*")
 TEX = re.compile(r"\$[^$\s\d][^$\n\\]{0,80}\\[^$\n]{1,200}\$|\$\\[^$\n]{1,200}\$|\\[a-zA-Z]+(?=\{)")
-ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?![a-z])|(?<=[.!?:,])\\n")
+MARKDOWN_TARGET = re.compile(r"\]\([^()\s]*[./#][^()\s]*\)")
+# Before a small letter, an escape may be part of a path or of TeX, unless the text has a sure one elsewhere.
+SURE_ESCAPE = re.compile(r"\\[nt](?![a-z])|[.!?,]\\n")
+ESCAPE = re.compile(r"\\[nrt]")
 
 
 def without_markup(text: str) -> str:
@@ -31,12 +34,16 @@ def without_markup(text: str) -> str:
         text = TAG.sub(" ", BLOCK_TAG.sub("\n", HIDDEN.sub(" ", text)))
     if "[/" in text:
         text = FORUM_TAG.sub(" ", text)
+    if "](" in text:
+        text = MARKDOWN_TARGET.sub("] ", text)
     if "://" in text or "www." in text or "WWW." in text:
         text = LINK.sub(" , ", text)
     if "/" in text:
         text = PATH.sub("@link ", text)  # what stands before it then reads as an address
     if "\\" in text:
-        text = TEX.sub(" ", ESCAPED_BREAK.sub("\n", text))
+        text = TEX.sub(" ", text)
+        if SURE_ESCAPE.search(text):
+            text = ESCAPE.sub("\n", text)
     return text
 
 
