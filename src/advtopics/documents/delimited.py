@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from advtopics.documents.document import MAX_CHARACTERS, Sheet
 from advtopics.documents.header import MAX_TITLE_ROWS, SAMPLE_ROWS, Grid, filled, holds_values, sheet_of, value_columns
@@ -22,8 +22,8 @@ def _reader(source: Iterable[str], delimiter: str, quoted: bool = True, strict: 
     return csv.reader(source, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=strict)
 
 
-def _sample(top: list[str], delimiter: str, quoted: bool = True) -> Grid:
-    return [row for row in islice(_reader(top, delimiter, quoted, strict=False), SAMPLE_ROWS) if filled(row)]
+def _sample(top: list[str], delimiter: str) -> Grid:
+    return [row for row in islice(_reader(top, delimiter, strict=False), SAMPLE_ROWS) if filled(row)]
 
 
 def _agreement(top: list[str], delimiter: str) -> tuple[float, bool, int]:
@@ -61,26 +61,39 @@ def looks_delimited(top: list[str]) -> bool:
     return False
 
 
-def _swallowed(row: list[str], delimiter: str, sample: Grid, columns: list[int]) -> bool:
+class _Records(NamedTuple):
+    """What the records at the top of a file look like."""
+
+    width: int
+    first_cells: Counter[str]
+    value_columns: list[int]
+
+    @classmethod
+    def of(cls, sample: Grid) -> "_Records":
+        widths = Counter(map(len, sample))
+        width = max(widths, key=widths.__getitem__, default=0)
+        return cls(width, Counter(row[0] for row in sample), value_columns(sample))
+
+    def resemble(self, cells: list[str]) -> bool:
+        return len(cells) >= self.width and (holds_values(cells, self.value_columns) or self.first_cells[cells[0]] > 1)
+
+
+def _swallowed(row: list[str], delimiter: str, records: _Records) -> bool:
     """Whether a quoted cell runs on over lines that are records of their own."""
-    width, labels = Counter(map(len, sample)).most_common(1)[0][0], Counter(other[0] for other in sample)
     for place, cell in enumerate(row):
         if "\n" in cell and delimiter in cell:
             following = [line.split(delimiter) for line in cell.split("\n")[1:]]
             following[-1] += row[place + 1 :]
-            if all(
-                len(cells) >= width and (holds_values(cells, columns) or labels[cells[0]] > 1) for cells in following
-            ):
+            if all(map(records.resemble, following)):
                 return True
     return False
 
 
 def _rows(path: Path, source: Iterable[str], delimiter: str, top: list[str], skipped: int) -> Iterator[list[str]]:
-    reader, sample, line = _reader(source, delimiter), _sample(top, delimiter), 0
-    columns = value_columns(sample)
+    reader, records, line = _reader(source, delimiter), _Records.of(_sample(top, delimiter)), 0
     try:
         for row in reader:
-            if reader.line_num > line + 1 and _swallowed(row, delimiter, sample, columns):
+            if reader.line_num > line + 1 and _swallowed(row, delimiter, records):
                 raise csv.Error(f"it is closed only on line {reader.line_num + skipped}, past other records")
             line = reader.line_num
             yield row

@@ -27,10 +27,8 @@ COMMON_NAMES = (
 # A number, a date, a time or an identifier such as R_12. No column is named like one.
 VALUE = re.compile(r"[-+−(]?[$€£#]?\s?\d[\d\s.,:/+TZ%€)-]*(?:[AP]M|UTC)?|[A-Za-z]{1,6}[-_]\w*\d\w*|[A-Za-z]{0,3}\d{3,}")
 MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "?", "#n/a")
-SURVEY_HEADINGS = (
-    '{"ImportId"',
-    "Open-Ended Response",
-)  # how Qualtrics' and SurveyMonkey's last header rows begin a cell
+# How Qualtrics' and SurveyMonkey's last header rows begin a cell.
+SURVEY_HEADINGS = ('{"ImportId"', "Open-Ended Response")
 
 Grid = list[list[str]]
 
@@ -41,6 +39,10 @@ def filled(row: Sequence[str]) -> int:
 
 def _cell(row: Sequence[str], column: int) -> str:
     return row[column].strip() if column < len(row) else ""
+
+
+def _is_name(cell: str) -> bool:
+    return cell.lower() not in MISSING and not VALUE.fullmatch(cell)
 
 
 def value_columns(grid: Grid) -> list[int]:
@@ -58,7 +60,7 @@ def value_columns(grid: Grid) -> list[int]:
 def holds_values(row: Sequence[str], columns: list[int]) -> bool:
     """Whether a row is a record, by its cells in those columns. One that only lacks them is not known to be."""
     cells = [_cell(row, column) for column in columns]
-    return any(cells) and all(VALUE.fullmatch(cell) or cell.lower() in MISSING for cell in cells)
+    return any(cells) and not any(map(_is_name, cells))
 
 
 def _holds_names(row: Sequence[str], columns: list[int]) -> bool:
@@ -74,7 +76,7 @@ def _no_header(path: Path, row: list[str]) -> InputError:
     )
 
 
-def _above_records(path: Path, grid: Grid, first_record: int) -> int:
+def _above_records(path: Path, grid: Grid, first_record: int, columns: list[int]) -> int:
     """The header, where the records can be told by their values."""
     above = [number for number in range(first_record) if filled(grid[number])]
     if not above:
@@ -83,7 +85,7 @@ def _above_records(path: Path, grid: Grid, first_record: int) -> int:
     wide = [number for number in above if filled(grid[number]) > max(1, width / 2)] or above[-1:]
     # A blank row ends a title.
     block = [number for number in wide if all(map(filled, grid[number : wide[-1]]))]
-    headings = [number for number in block[1:] if _holds_names(grid[number], value_columns(grid))]
+    headings = [number for number in block[1:] if _holds_names(grid[number], columns)]
     if headings and not _survey_headings(grid, block[0]):
         raise InputError(
             f'{path} has several rows that look like its header, beginning "{grid[block[0]][0][:40]}" and '
@@ -145,11 +147,7 @@ def _header(path: Path, grid: Grid, known: Sequence[str]) -> int:
     # A title such as "Exported, 2024-01-02" can pass for a record, but a blank row and a header follow it.
     gaps = [n for n in range(2, min(len(grid) - 1, MAX_TITLE_ROWS)) if not filled(grid[n - 1])]
     after_title = [n + 1 for n in gaps if n + 1 in records and all(_is_name(_cell(grid[n], c)) for c in columns)]
-    return _above_records(path, grid, (after_title or records)[0])
-
-
-def _is_name(cell: str) -> bool:
-    return cell.lower() not in MISSING and not VALUE.fullmatch(cell)
+    return _above_records(path, grid, (after_title or records)[0], columns)
 
 
 def sheet_of(path: Path, rows: Iterator[list[Any]], known: Sequence[str], advice: str = "") -> Sheet:

@@ -16,7 +16,8 @@ MALLET_START = re.compile(r"^\d+\t\d[\d.,E-]*\t", re.MULTILINE)  # the topic's n
 NAMED = re.compile(r"[\s\"*#-]*topic[\s_#-]*\d+\b\s*(?:\([^()]*\))?[*\"]*\s*[:.,;)|=–—-]?", re.IGNORECASE)
 NUMBERED = re.compile(r"[\s\"#\[(]*(\d+)(?:[\"\])]*[.:,;)]?\s|\"?[,;:])")
 WEIGHED = re.compile(rf"(?<![^\s,;(:=*])[(:=]?{WEIGHT}%?[)*]?(?![^\s,;])|[:=(]{WEIGHT}\)?|\(\d+%?\)|{WEIGHT}\*")
-PUNCTUATION = "\"'[](){}*+•- "
+WRAPPING = "\"'[](){}* "  # around an entry; + and - may belong to it, as in c++
+PUNCTUATION = WRAPPING + "+•-,"
 
 
 def _without_numbers(lines: list[str]) -> list[str]:
@@ -33,10 +34,10 @@ def _without_numbers(lines: list[str]) -> list[str]:
 
 def _words(line: str) -> list[str]:
     line = WEIGHED.sub(" ", line)
-    entries = [entry.strip(PUNCTUATION[:-4] + " \t") for entry in re.split(r"[,;|]", line)]
+    entries = [entry.strip(WRAPPING + "\t") for entry in re.split(r"[,;|]", line)]
     # Between commas, several words are a phrase.
     words = ["_".join(entry.split()) for entry in entries if entry] if sum(map(bool, entries)) > 1 else line.split()
-    return [word.strip("\"'[],") for word in words if word.strip(PUNCTUATION + ",")]
+    return [word.strip("\"'[],") for word in words if word.strip(PUNCTUATION)]
 
 
 def read_topics(path: Path, encoding: str) -> list[list[str]]:
@@ -47,7 +48,7 @@ def read_topics(path: Path, encoding: str) -> list[list[str]]:
     elif lists := QUOTED_LIST.findall(text):
         topics = [_words(" ".join(words.split())) for words in lists]
     else:
-        lines = [line for line in MALLET_START.sub("", text).split("\n") if line.strip(PUNCTUATION + ",")]
+        lines = [line for line in MALLET_START.sub("", text).split("\n") if line.strip(PUNCTUATION)]
         topics = list(map(_words, _without_numbers(lines))) if lines else []
     if not any(topics):
         raise InputError(f"{path} holds no topics.")

@@ -20,9 +20,8 @@ class ReadOptions:
     text_columns: Sequence[str] = ()  # joined in this order
     label_column: str | None = None
     encoding: str = "utf-8"
-    usual_columns: Sequence[
-        str
-    ] = ()  # those that a model was fitted on: a table must have them, unless others are named
+    # Those that a model was fitted on. A table must have them, unless others are named.
+    usual_columns: Sequence[str] = ()
 
 
 class Row(NamedTuple):

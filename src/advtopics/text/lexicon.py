@@ -83,6 +83,11 @@ class Lexicon:
     def kept(self) -> set[str]:
         return {"_".join(keys) for keys in self._entries(self.keep_entries, "words to keep")}
 
+    @cached_property
+    def _listed(self) -> frozenset[str]:
+        """The function words of all its languages."""
+        return frozenset().union(*(accepted()[code].function_words for code in self.languages))
+
     def _function_words(self, spellings: list[str], keys: list[str]) -> np.ndarray:
         """Of shape (languages, forms)."""
         found = np.zeros((len(self.languages), len(keys)), bool)
@@ -116,9 +121,8 @@ class Lexicon:
 
     def without_shouting(self, forms: Tokens) -> Tokens:
         """In a run of capitals, IT and US are only the function words."""
-        listed = frozenset().union(*(accepted()[code].function_words for code in self.languages))
         is_capital = np.fromiter(map(str.isupper, forms.words), bool)
-        doubtful = [n for n in np.flatnonzero(is_capital) if forms.words[n].lower() in listed]
+        doubtful = [n for n in np.flatnonzero(is_capital) if forms.words[n].lower() in self._listed]
         quiet = np.zeros(len(forms.words), np.int32)
         quiet[doubtful] = len(forms.words) + np.arange(len(doubtful))
         places = np.flatnonzero(quiet[forms.ids])
@@ -142,7 +146,7 @@ class Lexicon:
         ranks = np.where(capitals >= MOSTLY * total, 2, capital >= MOSTLY * total)
         used = np.flatnonzero(total).tolist()
         rank = dict(zip(map(each_once.words.__getitem__, used), ranks[used].tolist(), strict=True))
-        listed = {word for code in self.languages for word in accepted()[code].function_words} - {"ok"}
+        listed = self._listed - {"ok"}
         self.acronyms = ACRONYMS | {w.upper() for w in listed if rank.get(w) == 2 and 1 < len(w) <= LONGEST_ACRONYM}
         if "en" in self.languages:  # elsewhere names are inflected like any other word
             names = (each_once.words[number] for number in np.flatnonzero((ranks > 0) & (total > 1)).tolist())

@@ -54,13 +54,16 @@ class Topics(SavedModel):
             raise InputError("There are no documents.")
         return documents, self.vectorizer.transform(documents)
 
-    @with_arrays()
     def transform(self, texts: Iterable[Any]) -> pd.DataFrame:
         """A row for each text: its main ``topic``, a supervised model's ``label``, and each topic's share.
 
         A text with no known word keeps its row, with missing values.
         """
-        documents, counts = self._read(texts)
+        frame = self._topics_of(*self._read(texts))
+        return frame.set_axis(texts.index) if isinstance(texts, pd.Series) else frame
+
+    @with_arrays()
+    def _topics_of(self, documents: list[Text], counts: sparse.csr_array) -> pd.DataFrame:
         shares = self.estimator.transform(counts, sentence_vectors(self.estimator, documents, counts))
         topics = largest_topic(shares)
         shares[topics == NO_TOPIC] = np.nan
@@ -68,7 +71,7 @@ class Topics(SavedModel):
         if self.estimator.supervised:
             frame.insert(0, "label", pd.Series(self.estimator.predict(counts)).mask(topics == NO_TOPIC))
         frame.insert(0, "topic", pd.Series(topics, dtype="Int64").mask(topics == NO_TOPIC))
-        return frame.set_axis(texts.index) if isinstance(texts, pd.Series) else frame
+        return frame
 
     def sentences(self, topic: int, n: int = 5, seed: int = 0) -> list[str]:
         """Sentences that TIGAN's generator writes for a topic. One seed gives every topic the same noises."""
@@ -83,7 +86,7 @@ class Topics(SavedModel):
     def pyldavis_inputs(self, texts: Iterable[Any]) -> dict[str, Any]:
         """The arguments of ``pyLDAvis.prepare``, for the texts that have a topic. The topics keep their numbers."""
         documents, counts = self._read(texts)
-        shares = self.transform(documents).filter(like="topic_").dropna()
+        shares = self._topics_of(documents, counts).filter(like="topic_").dropna()
         counts = counts[shares.index.to_numpy()]
         return {
             "topic_term_dists": word_distributions(self.components),
