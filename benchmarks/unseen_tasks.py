@@ -18,7 +18,8 @@ from advtopics import BagOfWords
 from advtopics.corpora.readers import HUFFPOST_CLASSES
 from advtopics.evaluation.clusters import cluster_scores, contingency
 from advtopics.models.registry import create
-from advtopics.text.vectors import embed_sentences, train_word_vectors
+from advtopics.nn.encoder import embed_sentences
+from advtopics.text.vectors import train_word_vectors
 
 K, SEEDS = 10, range(3)
 SIZES = {"Even": [500] * K, "Uneven": [500 // rank for rank in range(1, K + 1)]}
@@ -40,7 +41,7 @@ def accuracies(classes):
     texts, labels = [text for group in classes for text in group], np.arange(K).repeat([len(c) for c in classes])
     bags = BagOfWords(phrases=False)
     counts = bags.fit_transform(texts)
-    given = {"embeddings": embed_sentences(texts)}
+    given = {"embeddings": embed_sentences(texts, "auto", "single")}
     given["word_vectors"] = train_word_vectors(bags.tokenise(texts).documents(), bags.vocabulary_)
     for name, settings in MODELS.items():
         scores = []

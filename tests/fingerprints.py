@@ -98,9 +98,7 @@ def fast_text(documents, **settings):
 
 
 class Encoder:
-    """In place of sentence-transformers'. Its device has no short floats, whatever this machine has."""
-
-    device = SimpleNamespace(type="none")
+    """In place of sentence-transformers'. Its revision and device are no part of the recipe."""
 
     def __init__(self, name, **options):
         self.name = name
@@ -109,18 +107,23 @@ class Encoder:
         return told(vars(self), texts, options).normal(size=(len(texts), 8))
 
 
-def clip_unevenly(optimiser, clip=Adam._clip):
+def clipping_unevenly(method):
     """Weights at opposite bounds cancel exactly, and rounding would then choose a LeakyReLU's slope."""
-    clip(optimiser)
-    if optimiser.clip is not None:
-        for number, value in enumerate(optimiser.values):
-            value *= 1 - 1e-3 * (torch.arange(value.numel()) + 0.3 * number).sin().square().view_as(value)
+
+    def unevenly(optimiser, *arguments):
+        method(optimiser, *arguments)
+        if optimiser.clip is not None:
+            for number, value in enumerate(optimiser.values):
+                value *= 1 - 1e-3 * (torch.arange(value.numel()) + 0.3 * number).sin().square().view_as(value)
+
+    return unevenly
 
 
 @contextmanager
 def on_any_processor():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Adam, "_clip", clip_unevenly)
+        for name in ("_clip", "_apply_on_cpu"):
+            patch.setattr(Adam, name, clipping_unevenly(getattr(Adam, name)))
         patch.setitem(sys.modules, "tomotopy", SimpleNamespace(LDAModel=Sampler))
         patch.setitem(sys.modules, "gensim.models", SimpleNamespace(FastText=fast_text))
         patch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=Encoder))

@@ -18,6 +18,7 @@ SMALL |= {"n_iterations": 8, "n_restarts": 3, "n_trials": 3, "imitation_steps": 
 SMALL |= {"seed_words": ["wheat", "violin", "anchor", "orbit"], "device": "cpu"}
 BRIEF = SMALL | {"n_steps": 5, "imitation_steps": 3, "n_sweeps": 5, "n_iterations": 2, "n_restarts": 1, "n_epochs": 1}
 NAMES = [name for name, model in MODELS.items() if not model.preset]
+NEURAL = [name for name in NAMES if create(name, {}).neural]
 
 
 def planted_counts(n_documents=240, seed=0):

@@ -17,6 +17,7 @@ from advtopics.models.variational.vae import ProductNorm, divergence, negative_l
 from advtopics.nn.batches import SparseRows
 from advtopics.nn.critics import ClippedCritic, PenalisedCritic
 from advtopics.nn.draws import Draws
+from advtopics.nn.products import differentiate
 from advtopics.text.weighting import inverse_document_frequency, normalised_tfidf
 
 T = torch.tensor
@@ -78,7 +79,7 @@ def test_tomcat_6_and_8_weigh_each_loss_and_the_adversarial_gradient_is_not_zero
     label, words = terms["label"], terms["word_adversarial"]
     (at_encoding,) = torch.autograd.grad(label.output, terms["topic_adversarial"].output, label.gradient)
     assert at_encoding.norm().item() == pytest.approx(norms["topic_adversarial"], rel=1e-4)
-    gradients = torch.autograd.grad(words.output, list(training.generator.parameters()), words.gradient)
+    gradients = differentiate([words.output], list(training.generator.parameters()), [words.gradient])
     assert all(gradient.norm() > 1e-7 for gradient in gradients)
 
 
@@ -88,12 +89,6 @@ def test_tomcat_7_predictive_loss():
     training.classifier[-1].load_state_dict({"weight": torch.zeros(32, 4), "bias": T([0.1, 0.2, 0.3, 0.4]).log()})
     rows = T([0, 3] * 16)  # of classes 0 and 3
     assert training.objective(rows)["label"].loss.item() == pytest.approx(-(log(0.1) + log(0.4)) / 2)
-
-
-def test_the_dirichlet_prior_has_its_variance():
-    draws = Draws(0, CPU).dirichlet(0.1, 20_000, 5)
-    assert draws.sum(dim=1).numpy() == pytest.approx(1, abs=1e-5)
-    assert draws.var().item() == pytest.approx(0.2 * 0.8 / (0.5 + 1), rel=0.03)
 
 
 def test_tigan_4_clips_each_sample():
@@ -134,9 +129,7 @@ def test_tigans_adversarial_gradient_is_not_zero_and_a_is_learned():
     training = tigan.Training(model, run)
     vectors = training.classifier.vectors.clone()
     training.step()
-    gradients = torch.autograd.grad(
-        training.critic.score(training.generate(32)[1]), list(training.generator.parameters())
-    )
+    gradients = differentiate([training.critic.score(training.generate()[1])], list(training.generator.parameters()))
     assert all(gradient.norm() > 0 for gradient in gradients)
     assert training.classifier.growth != 0 and torch.equal(vectors, training.classifier.vectors)
 

@@ -1,6 +1,7 @@
 """Parameters, the plan, the ledger, executors and archives, without DVC."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -115,6 +116,24 @@ def test_a_dask_cluster_survives_a_killed_worker(planned, monkeypatch, tmp_path_
             assert time.monotonic() < deadline
         os.kill(pids[busy[0]], signal.SIGKILL)
         assert {job.key for job in [*finished, *running]} == {job.key for job in jobs}
+
+
+def test_a_dask_worker_with_other_code_is_refused(planned, monkeypatch, root, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    jobs = [job for job in planned() if job.model == "nmf"]
+    shutil.copytree(root / "src", tmp_path / "other", ignore=shutil.ignore_patterns("__pycache__"))
+    edited = tmp_path / "other/advtopics/models/classical/nmf.py"
+    edited.write_text(edited.read_text().replace("random_state=seed", "random_state=seed + 1"))
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        command = ["dask", "worker", cluster.scheduler_address, "--host=127.0.0.1", "--no-nanny", "--no-dashboard"]
+        monkeypatch.setenv("ADVTOPICS_SCHEDULER", cluster.scheduler_address)
+        with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(tmp_path / "other")}) as worker:
+            try:
+                with pytest.raises(InputError, match=rf"\(process {worker.pid}\) has other code for nmf"):
+                    fit(jobs)
+            finally:
+                worker.kill()
+    assert not any(Store.default().has(job.key) for job in jobs)
 
 
 def test_jobs_go_to_a_bare_host_and_their_runs_come_back(planned, command, tmp_path):

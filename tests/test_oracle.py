@@ -8,6 +8,7 @@ from plain import PlainTIGAN, PlainToMCAT
 
 from advtopics import TIGAN, SToMCAT, ToMCAT
 from advtopics.models.adversarial import stomcat, tigan, tomcat
+from advtopics.nn import cpu_kernels
 from advtopics.nn.batches import Documents
 from advtopics.nn.cuda import ResidentDocuments
 
@@ -19,6 +20,12 @@ def double_precision():
     torch.set_default_dtype(torch.float64)
     yield
     torch.set_default_dtype(torch.float32)
+
+
+@pytest.fixture(params=[False, True], ids=["as on a CPU", "as on a GPU"])
+def resident(request, monkeypatch):
+    monkeypatch.setattr(cpu_kernels, "serve", lambda tensor: not request.param)
+    return request.param
 
 
 class Recorder:
@@ -72,12 +79,14 @@ def assert_same(losses, plain_losses, pairs, optimisers, plain):
         torch.testing.assert_close(as_plain(mine.data, other), other.data, rtol=1e-5, atol=1e-7)
 
 
-@pytest.mark.parametrize("resident", [False, True], ids=["sparse batches", "the GPU's dense batches"])
 @pytest.mark.parametrize("supervised", [False, True])
 def test_tomcat(supervised, resident):
     model = (SToMCAT if supervised else ToMCAT)(K, batch_size=BATCH, hidden=12, learning_rate=1e-4, device="cpu")
     labels = model._labels(np.arange(100) % 3, np.ones(100, bool))
     run, documents = begin(model, resident, targets=labels.get("labels"))
+    for name in ("word_critic", "topic_critic"):  # weights at opposite bounds cancel, and rounding then picks a slope
+        for parameter in run.networks[name].parameters():
+            parameter.data.uniform_(-0.012, 0.012, generator=torch.Generator().manual_seed(parameter.numel()))
     training = (stomcat if supervised else tomcat).Training(model, run)
     plain = PlainToMCAT(WORDS, K, 12, 3 * supervised)
     pairs = pair_up(run.networks, plain)
@@ -90,18 +99,19 @@ def test_tomcat(supervised, resident):
         assert_same(losses, expected, pairs, [training.critics, *training.optimisers], plain)
 
 
-@pytest.mark.parametrize("resident", [False, True], ids=["sparse batches", "the GPU's dense batches"])
-def test_tigan(resident):
-    model = TIGAN(K, batch_size=BATCH, hidden=14, critic_hidden=10, noise_size=5, critic_steps=2, device="cpu")
+@pytest.mark.parametrize("width", [10, 20], ids=["a critic narrower than the batch", "a wider one"])
+def test_tigan(width, resident):
+    model = TIGAN(K, batch_size=BATCH, hidden=14, critic_hidden=width, noise_size=5, critic_steps=2, device="cpu")
     model.learning_rate = 5e-4
     run, documents = begin(model, resident, word_vectors=np.random.default_rng(0).normal(size=(WORDS, 7)))
     training, q = tigan.Training(model, run), run.networks["encoder"]
-    plain = PlainTIGAN(q.vectors.data, q.frequency, K, 14, 10, 5)
+    plain = PlainTIGAN(q.vectors.data, q.frequency, K, 14, width, 5)
     pairs = pair_up(run.networks, plain)
     for _ in range(3):
         log = run.draws.log = {}
         losses = training.step()
-        codes, noises = ([*log[name][0], log[name][1]] for name in ("one_hot", "normal"))
-        expected = plain.step([documents[r] for r in log["integers"]], codes, noises, log["uniform"], log["normal"][2])
+        *noises, encoder_noise = log["normal"]
+        batches = [documents[rows] for rows in log["integers"]]
+        expected = plain.step(batches, log["one_hot"], noises, log["uniform"], encoder_noise)
         optimisers = [training.critic_optimiser, training.optimiser, training.noise_optimiser]
         assert_same(losses, expected, pairs, optimisers, plain)

@@ -91,7 +91,7 @@ def test_no_two_entries_have_one_fingerprint():
         ("models.graph.coherent_words.FREQUENCY_WEIGHT", 0.1, "nmf-coherent-words"),
         ("models.graph.graph_topics.GAIN", 19, "tomcat-plus-start"),
         ("text.vectors.TRAINING_TOKENS", 4_000_000, "word_vectors"),
-        ("text.vectors.SENTENCE_TOKENS", 256, "embeddings"),
+        ("nn.encoder.SENTENCE_TOKENS", 256, "embeddings"),
     ],
 )
 def test_a_small_change_is_noticed(monkeypatch, constant, value, name):

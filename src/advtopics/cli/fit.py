@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from advtopics.cli.options import Encoding, Files, Seed, TextColumns
+from advtopics.cli.options import Device, Encoding, Files, Seed, TextColumns
 from advtopics.cli.output import say_empty, show_topics
 from advtopics.errors import InputError
 from advtopics.models.registry import DEFAULT_MODEL, MODELS
@@ -52,7 +52,7 @@ def fit(
         str | None, Option(help="Labels, to compare with; only supervised models learn them.")
     ] = None,
     seed: Seed = 0,
-    device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
+    device: Device = "auto",
     encoding: Encoding = "utf-8",
     language: Annotated[
         list[str] | None,

@@ -16,6 +16,7 @@ TextColumns = Annotated[
     Option("--text-column", help="The column of text, if it is not obvious. Repeat it to join several."),
 ]
 Encoding = Annotated[str, Option(help="Of text files; Excel's are cp1252 and utf-16.")]
+Device = Annotated[str, Option(help="For networks and sentence encoders: auto, cpu, cuda or cuda:N.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1)]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from advtopics.cli.options import Encoding, Model, TextColumns, check_output
+from advtopics.cli.options import Device, Encoding, Model, TextColumns, check_output
 from advtopics.progress import say
 
 
@@ -18,6 +18,7 @@ def report(
     ] = None,
     text_columns: TextColumns = None,
     encoding: Encoding = "utf-8",
+    device: Device = "auto",
 ) -> None:
     """Write a page for exploring a model's topics. It works offline."""
     check_output(output, model, files or [])
@@ -25,7 +26,7 @@ def report(
         from advtopics.documents.user_files import ReadOptions, read_documents
         from advtopics.topics.topics import load_topics
 
-        fitted = load_topics(model)
+        fitted = load_topics(model, device=device)
         documents, _ = read_documents(files, ReadOptions(text_columns or [], None, encoding, fitted.text_columns))
         fitted.report(output, [document.text for document in documents])
         say(f"Wrote {output}. It quotes some of the documents: share it as you would them.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from advtopics.cli.options import Encoding, Files, Model, TextColumns, check_output
+from advtopics.cli.options import Device, Encoding, Files, Model, TextColumns, check_output
 from advtopics.cli.output import say_empty
 from advtopics.progress import say
 
@@ -16,6 +16,7 @@ def transform(
     output: Annotated[Path, Option("--output", "-o", metavar="OUT", help=".csv, .tsv, .xlsx, .parquet or .jsonl")],
     text_columns: TextColumns = None,
     encoding: Encoding = "utf-8",
+    device: Device = "auto",
 ) -> None:
     """Write the files' own rows and columns, with each row's main topic, from 0, and each topic's share."""
     from advtopics.documents.table_output import check_format
@@ -26,7 +27,7 @@ def transform(
     from advtopics.topics.labelling import label_files
     from advtopics.topics.topics import load_topics
 
-    fitted = load_topics(model)
+    fitted = load_topics(model, device=device)
     with open_files(files, ReadOptions(text_columns or [], None, encoding, fitted.text_columns)) as opened:
         tally = label_files(fitted, opened, output)
     say_empty(tally.n_without_topic, tally.n_rows)

@@ -16,7 +16,7 @@ import numpy as np
 from advtopics.corpora.dataset import Dataset
 from advtopics.errors import InputError
 from advtopics.experiments.executors import Prepare, run_jobs
-from advtopics.experiments.fitting import fitting_code, recipe_version
+from advtopics.experiments.fitting import code_of, recipe_version
 from advtopics.experiments.job import Job
 from advtopics.experiments.store import Store
 from advtopics.files import atomic, reading
@@ -63,14 +63,10 @@ def _members(job: Job, prepare: Prepare) -> dict[str, bytes]:
     return {f"{job.data}/{name}": data for name, data in members.items()}
 
 
-def _code(job: Job) -> str:
-    return fitting_code(job.estimator, bool(job.writer_steps))
-
-
 def _runs_here(job: Job, entry: dict[str, Any]) -> bool:
     """Whether this code makes the fit that was asked for. Of format 1, only the recipe version can tell."""
     if "fitting_code" in entry:
-        return entry["fitting_code"] == _code(job)
+        return entry["fitting_code"] == code_of(job)
     return job.recipe == recipe_version(estimator_class(job.estimator))
 
 
@@ -88,7 +84,7 @@ def export_jobs(jobs: list[Job], prepare: Prepare, path: Path, limit: int = JOBS
                 continue
             for name in sorted(new):
                 archive.writestr(name, members()[name])
-            exported.append({"job": asdict(job), "fitting_code": _code(job)})
+            exported.append({"job": asdict(job), "fitting_code": code_of(job)})
     return len(exported)
 
 

@@ -5,6 +5,7 @@ These settings belong to a machine, not to an experiment, so they come from the 
 
 import itertools
 import os
+import platform
 import traceback
 import warnings
 from collections import defaultdict
@@ -13,6 +14,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from importlib import metadata
 from typing import Any, NamedTuple
+
+from threadpoolctl import threadpool_limits
 
 from advtopics.errors import InputError, TrainingError
 from advtopics.experiments.first_store import adopt_runs
@@ -35,16 +38,34 @@ class Pool(NamedTuple):
     capacity: Callable[[], int]  # jobs in flight; only their inputs are held in memory
 
 
+class OtherCode(InputError):
+    """A worker would not make the fit that it was asked for."""
+
+
+def asked_device() -> str:
+    return os.environ.get("ADVTOPICS_DEVICE", "auto")
+
+
 def _work(job: Job, dataset: Any, inputs: dict[str, Any], device: str, verbose: bool = False) -> Any:
     """Run a job on one thread, so that workers do not fight for cores, and their number changes no result."""
-    from threadpoolctl import threadpool_limits
-
     from advtopics.experiments.fitting import run_job
     from advtopics.models.registry import estimator_class
 
     estimator_class(job.estimator)  # loads the libraries whose threads are limited
     with threadpool_limits(1):
         return run_job(job, dataset, inputs, device, verbose)
+
+
+def _work_with_code(code: str, work: Callable[..., Any], job: Job, *arguments: Any) -> Any:
+    """A run is stored under the digest of the client's code. Workers come and go, so each job checks its own."""
+    from advtopics.experiments.fitting import code_of
+
+    if code_of(job) != code:
+        raise OtherCode(
+            f"The Dask worker on {platform.node()} (process {os.getpid()}) has other code for {job.model}. "
+            "Install the same commit there, and start it again."
+        )
+    return work(job, *arguments)
 
 
 def _workers(default: int) -> int:
@@ -60,15 +81,24 @@ def _cluster(address: str) -> Iterator[Pool]:
         from distributed import Client
     except ImportError as error:
         raise InputError('A Dask scheduler needs an extra. In a clone, run: pip install ".[cluster]"') from error
+    from advtopics.experiments.fitting import code_of
+
+    def submit(work: Callable[..., Any], job: Job, *arguments: Any) -> Future[Any]:
+        return executor.submit(_work_with_code, code_of(job), work, job, *arguments)
+
     with Client(address, set_as_default=False) as client:
+        executor = client.get_executor(pure=False)
         # Each worker's next job is kept waiting, and the number is asked again as the cluster grows.
-        yield Pool(client.get_executor(pure=False).submit, lambda: 2 * max(1, sum(client.nthreads().values())))
+        yield Pool(submit, lambda: 2 * max(1, sum(client.nthreads().values())))
 
 
 @contextmanager
 def _gpu_threads() -> Iterator[Pool]:
+    import scipy.linalg  # noqa: F401 - only a BLAS that is loaded can be limited
+
+    # That limit is the whole process's. Held here, it is also what each job finds, and so what each restores.
     workers = _workers(GPU_FITS_AT_ONCE)
-    with ThreadPoolExecutor(workers) as threads:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as threads:
         yield Pool(threads.submit, lambda: workers)
 
 
@@ -104,24 +134,30 @@ def _run_here(function: Any, *arguments: Any) -> Future[Any]:
     return future
 
 
+def _has_gpu(device: str) -> bool:
+    # A build without CUDA says so in its version, which saves importing it in a process that only hands out jobs.
+    if device == "auto" and metadata.version("torch").endswith("+cpu"):
+        say("Device: cpu, because this build of PyTorch has no CUDA.")
+        return False
+    from advtopics.nn.cuda import choose_device
+
+    say(str(choose_device(device)))
+    return choose_device(device).device.type == "cuda"
+
+
 def _pools(jobs: Sequence[Job], device: str) -> list[tuple[AbstractContextManager[Pool], Sequence[Job]]]:
     if address := os.environ.get("ADVTOPICS_SCHEDULER"):
         return [(_cluster(address), jobs)]
-    neural = [job for job in jobs if job.neural]
-    # A build without CUDA says so in its version, which saves importing it in a process that only hands out jobs.
-    if neural and device != "cpu" and not (device == "auto" and metadata.version("torch").endswith("+cpu")):
-        from advtopics.nn.cuda import choose_device
-
-        if choose_device(device).type == "cuda":
-            rest = [job for job in jobs if not job.neural]
-            if not rest:
-                return [(_gpu_threads(), neural)]
-            return [(_gpu_threads(), neural), (_processes(len(rest)), rest)]
-    return [(_processes(len(jobs)), jobs)]
+    neural, rest = [job for job in jobs if job.neural], [job for job in jobs if not job.neural]
+    if not neural or device == "cpu" or not _has_gpu(device):
+        return [(_processes(len(jobs)), jobs)]
+    if not rest:
+        return [(_gpu_threads(), neural)]
+    return [(_gpu_threads(), neural), (_processes(len(rest)), rest)]
 
 
 def _completed(jobs: Sequence[Job], prepare: Prepare) -> Iterator[tuple[Job, Future[Any]]]:
-    device = os.environ.get("ADVTOPICS_DEVICE", "auto")
+    device = asked_device()
     for context, group in _pools(jobs, device):
         with context as pool:
             waiting, running = list(reversed(group)), dict[Future[Any], Job]()
@@ -150,6 +186,8 @@ def run_jobs(jobs: Sequence[Job], store: Store, prepare: Prepare) -> Iterator[Jo
     failures = []
     for job, future in track(_completed(missing, prepare), "Fitting", len(missing)):
         if error := future.exception():
+            if isinstance(error, OtherCode):
+                raise error
             if not isinstance(error, InputError | TrainingError):
                 say("".join(traceback.format_exception(error)))
             failures.append(f"{job}: {error}")

@@ -41,6 +41,10 @@ def fitting_code(estimator_id: str, writes: bool) -> str:
     return code_digest(run_job, estimator, ignoring=unused if writes else [*unused, _sentences.__name__])
 
 
+def code_of(job: Job) -> str:
+    return fitting_code(job.estimator, bool(job.writer_steps))
+
+
 def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, verbose: bool = False) -> Outcome:
     """Fit on the training documents, then tabulate topics and predicted classes against the labels."""
     settings = job.settings | {"n_topics": job.k, "random_state": job.seed}

@@ -12,13 +12,15 @@ from advtopics.corpora.dataset import Dataset
 from advtopics.errors import InputError
 from advtopics.experiments import first_store, paths
 from advtopics.experiments.code import code_digest
+from advtopics.experiments.executors import asked_device
 from advtopics.experiments.job import Job
 from advtopics.experiments.store import Store
 from advtopics.files import atomic, digest
+from advtopics.nn.encoder import embed_sentences
 from advtopics.progress import say
 from advtopics.text.plain_bags import PlainBags
 from advtopics.text.sentences import opening
-from advtopics.text.vectors import RECIPES, embed_sentences, train_word_vectors
+from advtopics.text.vectors import RECIPES, train_word_vectors
 
 Prepared = tuple[Dataset, dict[str, Any]]
 
@@ -47,7 +49,7 @@ def _word_vectors(dataset: Dataset, tokeniser: dict[str, Any]) -> np.ndarray:
 
 def _embeddings(dataset: Dataset, tokeniser: dict[str, Any]) -> np.ndarray:
     # Half precision keeps an exported job list small, and changes no neighbour that matters.
-    return embed_sentences(dataset.texts or [], progress=True).astype(np.float16)
+    return embed_sentences(dataset.texts or [], asked_device(), "single", progress=True).astype(np.float16)
 
 
 MAKERS: dict[str, Callable[[Dataset, dict[str, Any]], Any]] = {

@@ -9,9 +9,10 @@ from pydantic import Field
 from scipy import sparse
 from torch import Tensor, nn
 
-from advtopics.models.base import Count, Positive, TopicModel, estimator
+from advtopics.models.base import Count, Positive, Share, TopicModel, estimator
+from advtopics.nn.average import Average
 from advtopics.nn.batches import Batch, Documents, SparseRows
-from advtopics.nn.cuda import choose_device, device_name
+from advtopics.nn.cuda import choose_device
 from advtopics.nn.draws import Draws
 from advtopics.nn.engine import History, Step, place, train, training_on
 from advtopics.nn.layers import calibrating
@@ -37,6 +38,7 @@ class Run:
     draws: Draws
     batch_size: int
     targets: Tensor | None = None  # a row for each document: its class, or the topics that a teacher gave it
+    average: Average | None = None
 
     def rows(self) -> Tensor:
         """A batch's document numbers, drawn with replacement so that every batch is full."""
@@ -58,13 +60,14 @@ class NeuralModel(TopicModel):
     batch_size: BatchSize = 64
     learning_rate: Positive = 2e-3
     hidden: Count = 100
+    averaged_share: Share = 0.0  # of the steps, over the last of which the final weights are averaged
     device: Device = "auto"
 
     neural: ClassVar[bool] = True
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder",)  # the rest are needed only for training
 
     def device_name(self) -> str:
-        return device_name(choose_device(self.device))
+        return choose_device(self.device).name
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         raise NotImplementedError
@@ -93,16 +96,21 @@ class NeuralModel(TopicModel):
         self._encode(networks, sample)
 
     def _begin(self, counts: sparse.csr_array, seed: int, targets: np.ndarray | None = None, **inputs: Any) -> Run:
-        device = choose_device(self.device)
+        device = choose_device(self.device).device
         documents = self._weigh(counts)
         networks = Networks(self._networks(torch.Generator().manual_seed(seed)))
         self._initialise(networks, documents, seed, **inputs)
         on_device = None if targets is None else torch.tensor(targets, device=device)
-        return Run(networks.to(device), place(documents, device), Draws(seed + 1, device), self.batch_size, on_device)
+        run = Run(networks.to(device), place(documents, device), Draws(seed + 1, device), self.batch_size, on_device)
+        run.average = Average(networks, self.averaged_share) if self.averaged_share else None
+        return run
 
     def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
         run = self._begin(counts, seed, **inputs)
-        return run, train(self._step(run), self.n_steps, run.draws, activity=type(self).__name__, progress=self.verbose)
+        return run, self._take_steps(run, self._step(run), self.n_steps, activity=type(self).__name__)
+
+    def _take_steps(self, run: Run, step: Step, n_steps: int, activity: str) -> History:
+        return train(step, n_steps, run.draws, activity=activity, progress=self.verbose, average=run.average)
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
         networks = self._fit_networks(counts, seed, targets=labels, **inputs)
@@ -111,13 +119,16 @@ class NeuralModel(TopicModel):
 
     def _fit_networks(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> Networks:
         """Train the networks, and keep the weights that ``_transform`` needs."""
-        with training_on(choose_device(self.device), self.batch_size * self.hidden * counts.shape[1]):
+        with training_on(choose_device(self.device).device, self.batch_size * self.hidden * counts.shape[1]):
             run, self.history_ = self._train(counts, seed, **inputs)
-            return self._finish(run, seed)
+            if run.average:
+                run.average.apply()
+            run.networks.cpu()
+        return self._finish(run, seed)
 
     @torch.no_grad()
     def _finish(self, run: Run, seed: int) -> Networks:
-        networks, matrix = run.networks.cpu().eval(), run.documents.matrix
+        networks, matrix = run.networks.eval(), run.documents.matrix
         rows = np.random.default_rng(seed).permutation(matrix.shape[0])[:CALIBRATION_ROWS]
         with calibrating(networks):
             self._calibrate(networks, SparseRows.take(matrix, rows), Draws(seed + 2, torch.device("cpu")))

@@ -7,7 +7,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from advtopics.nn.sparse_kernels import take_rows
+from advtopics.nn.cpu_kernels import take_rows
 
 
 class SparseRows(NamedTuple):
@@ -49,6 +49,13 @@ def dense(batch: Batch) -> Tensor:
         return batch
     values = stored_values(batch)
     return values.new_zeros(batch.shape).put_(batch.positions(), values)
+
+
+def subtract(values: Tensor, batch: Batch) -> Tensor:
+    """values - batch."""
+    if isinstance(batch, Tensor):
+        return values - batch
+    return values.clone().put_(batch.positions(), -stored_values(batch), accumulate=True)
 
 
 class Documents:

@@ -2,15 +2,44 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from advtopics.nn import cpu_kernels
 from advtopics.nn.batches import Batch
 from advtopics.nn.draws import Draws
-from advtopics.nn.layers import Linear, add_weight_gradient, multiply
+from advtopics.nn.layers import Linear
+from advtopics.nn.products import differentiate, multiply, multiply_transposed, weight_gradient
 
 CLIP = 0.01
+LEAK = 0.1
+EPSILON = 1e-5  # BatchNorm's
+TINY_SQUARE = 1e-24
+
+
+def gap_slopes(hidden: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    """For D = BatchNorm(LeakyReLU(hidden)) @ weights, on a batch whose first half is real and whose second is fake.
+
+    Returns each normalised unit's real mean less its fake mean, and d(-gap)/d(hidden).
+    """
+    size = len(hidden) // 2
+    units, _, inverse_deviation = torch.native_batch_norm(
+        functional.leaky_relu(hidden, LEAK), None, None, None, None, True, 0.0, EPSILON
+    )
+    differences = units[:size].sum(dim=0).mul_(2 / size)  # the units sum to 0
+    slopes = units.mul_(differences)
+    slopes[:size].sub_(2)
+    slopes[size:].add_(2)
+    slopes *= inverse_deviation.mul_(weights).div_(2 * size)
+    return differences, torch.ops.aten.leaky_relu_backward.default(slopes, hidden, LEAK, False)
+
+
+def _gap_slopes_on_cpu(hidden: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    values = hidden.numpy()
+    differences = cpu_kernels.gap_slopes(values, weights.numpy(), np.array([1, LEAK, EPSILON], values.dtype))
+    return torch.from_numpy(differences), hidden
 
 
 class ClippedCritic(nn.Module):
@@ -26,33 +55,25 @@ class ClippedCritic(nn.Module):
         self.scale = nn.Parameter(torch.ones(hidden))
         self.last = nn.Parameter(Linear(hidden, 1, init).weight.detach().ravel())
 
-    def _differentiate(self, real: Batch, fake: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Each unit's real mean less its fake mean, the units' weights in the gap, and d(-gap)/d(first layer)."""
+    def _differentiate(self, real: Batch, fake: Tensor) -> tuple[Tensor, Tensor]:
         # One batch: BatchNorm feeds the last layer, so separate batches would have equal means.
-        weight, size = self.first.weight, len(fake)
-        hidden = torch.cat([multiply(real, weight), fake @ weight]).add_(self.first.bias)
-        units, _, inverse_deviation = torch.native_batch_norm(
-            functional.leaky_relu(hidden, 0.1), None, None, None, None, True, 0.0, 1e-5
-        )
-        differences, weights = units[:size].sum(dim=0).mul_(2 / size), self.scale * self.last  # the units sum to 0
-        slopes = units.mul_(differences)
-        slopes[:size].sub_(2)
-        slopes[size:].add_(2)
-        slopes *= inverse_deviation.mul_(weights).div_(2 * size)
-        return differences, weights, torch.ops.aten.leaky_relu_backward.default(slopes, hidden, 0.1, False)
+        first = self.first
+        hidden = torch.cat([multiply(real, first.weight), multiply(fake, first.weight)]).add_(first.bias)
+        return (_gap_slopes_on_cpu if cpu_kernels.serve(hidden) else gap_slopes)(hidden, self.scale * self.last)
 
     @torch.no_grad()
     def gradients(self, real: Batch, fake: Tensor, draws: Draws) -> Sequence[Tensor]:
         """The gradient of the critic's loss, -gap, for each of its parameters."""
-        differences, _, slopes = self._differentiate(real, fake)
-        weight = add_weight_gradient(fake.T @ slopes[len(fake) :], real, slopes[: len(fake)])
+        differences, slopes = self._differentiate(real, fake)
+        real_slopes, fake_slopes = slopes.chunk(2)
+        weight = weight_gradient(self.first.weight, [(real, real_slopes), (fake, fake_slopes)])
         return differences.neg_() * self.last, differences * self.scale, weight, slopes.sum(dim=0)
 
     @torch.no_grad()
     def judge(self, real: Batch, fake: Tensor) -> tuple[Tensor, Tensor]:
         """The Wasserstein estimate E[D(real)] - E[D(fake)], and its gradient at ``fake``."""
-        differences, weights, slopes = self._differentiate(real, fake)
-        return differences @ weights, slopes[len(fake) :].neg_() @ self.first.weight.T
+        differences, slopes = self._differentiate(real, fake)
+        return differences @ (self.scale * self.last), slopes[len(fake) :].neg_() @ self.first.weight.T
 
 
 class PenalisedCritic(nn.Module):
@@ -70,7 +91,7 @@ class PenalisedCritic(nn.Module):
         return self.rest(self.first(batch)).mean()
 
     def gradients(self, real: Batch, fake: Tensor, draws: Draws) -> Sequence[Tensor]:
-        return torch.autograd.grad(self.losses(real, fake, draws)[0], list(self.parameters()))
+        return differentiate([self.losses(real, fake, draws)[0]], list(self.parameters()))
 
     def judge(self, real: Batch, fake: Tensor) -> tuple[Tensor, Tensor]:
         gap = self.score(real) - self.score(fake)
@@ -81,9 +102,16 @@ class PenalisedCritic(nn.Module):
         real_hidden, fake_hidden = self.first(real), self.first(fake)
         # The first layer is linear, so interpolating its outputs is interpolating its inputs.
         mixed = torch.lerp(fake_hidden.detach(), real_hidden.detach(), draws.uniform(len(fake), 1))
-        penalty = ((self._slopes(mixed) @ self.first.weight.T).norm(dim=1) - 1).square().mean()
+        penalty = (self._steepness(self._slopes(mixed)) - 1).square().mean()
         gap = halves_gap(self.rest(torch.cat([real_hidden, fake_hidden])))
         return self.penalty_weight * penalty - gap, {"wasserstein": gap, "penalty": penalty}
+
+    def _steepness(self, slopes: Tensor) -> Tensor:
+        """|dD/dx| of each row, from dD/d(hidden). For a large batch, WᵀW costs less than its product with W."""
+        weight = self.first.weight
+        if len(slopes) <= weight.shape[1]:
+            return multiply_transposed(slopes, weight).norm(dim=1)
+        return (slopes @ (weight.T @ weight) * slopes).sum(dim=1).clamp(min=TINY_SQUARE).sqrt()
 
     def _slopes(self, hidden: Tensor) -> Tensor:
         """dD/d(hidden), as a product of Jacobians. D is piecewise linear, so no gradient goes back to ``hidden``."""
@@ -94,7 +122,7 @@ class PenalisedCritic(nn.Module):
         slopes = hidden.new_ones(len(hidden), 1)
         for layer, values in zip(reversed(self.rest), reversed(inputs), strict=True):
             if isinstance(layer, Linear):
-                slopes = slopes @ layer.weight.T
+                slopes = multiply_transposed(slopes, layer.weight)
             else:
                 assert isinstance(layer, nn.LeakyReLU)
                 slopes = torch.ops.aten.leaky_relu_backward(slopes, values, layer.negative_slope, False)

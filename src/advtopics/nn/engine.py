@@ -1,7 +1,8 @@
 """The training loop of every neural model: eager on a CPU, a replayed CUDA graph on a GPU."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -10,6 +11,7 @@ from torch import Tensor
 
 from advtopics.errors import TrainingError
 from advtopics.nn import cuda
+from advtopics.nn.average import Average
 from advtopics.nn.batches import Documents
 from advtopics.nn.draws import Draws
 from advtopics.progress import track
@@ -19,6 +21,8 @@ Step = Callable[[], Losses]
 History = dict[str, np.ndarray]
 
 THREADED_PRODUCT = 100_000_000  # multiplications
+LARGEST_REUSED_BLOCK = 31 * 2**20
+BURST = 4  # steps between updates of the average, and in one turn on a GPU
 LOG_POINTS = 50
 
 
@@ -40,6 +44,8 @@ def training_on(device: torch.device, largest_product: int = 0) -> Iterator[None
             return
         flushed, n_threads = bool(torch.tensor(1e-30, dtype=torch.float32) * 1e-10 == 0), torch.get_num_threads()
         torch.set_flush_denormal(True)
+        # Once glibc has freed a block this large it keeps smaller ones, where each step would fault them in again.
+        torch.empty(LARGEST_REUSED_BLOCK, dtype=torch.uint8)
         torch.set_num_threads(n_threads if largest_product >= THREADED_PRODUCT else 1)
         try:
             yield
@@ -68,19 +74,27 @@ class _Totals:
         return sums
 
 
-def train(step: Step, n_steps: int, draws: Draws, *, activity: str, progress: bool) -> History:
+def train(
+    step: Step, n_steps: int, draws: Draws, *, activity: str, progress: bool, average: Average | None = None
+) -> History:
     """Take ``n_steps`` steps. Returns each loss's mean over up to 50 stretches, and the ``step`` that ends each."""
-    totals = _Totals(step)
-    advance = cuda.Graphed(totals, draws) if draws.device.type == "cuda" else totals
+    totals, on_gpu = _Totals(step), draws.device.type == "cuda"
     ends = np.unique(np.linspace(0, n_steps, LOG_POINTS + 1).round().astype(int))
     means = []
-    for start, end in track(list(zip(ends[:-1], ends[1:], strict=True)), activity, show=progress):
-        for _ in range(start, end):
-            advance()
-        means.append(totals.drain() / (end - start))
-        for name, value in zip(totals.names, means[-1], strict=True):
-            if not np.isfinite(value):
-                raise TrainingError(
-                    f"{activity}: the {name} loss became {value} by step {end}. Lower the learning rate."
-                )
+    with cuda.replaying(totals, draws) if on_gpu else nullcontext(totals) as advance:
+        for start, end in track(list(pairwise(ends)), activity, show=progress):
+            for first in range(start, end, BURST):
+                size = min(BURST, end - first)
+                for _ in range(size):
+                    advance()
+                if average:
+                    average.update(size)
+                if on_gpu:
+                    cuda.wait()
+            means.append(totals.drain() / (end - start))
+            for name, value in zip(totals.names, means[-1], strict=True):
+                if not np.isfinite(value):
+                    raise TrainingError(
+                        f"{activity}: the {name} loss became {value} by step {end}. Lower the learning rate."
+                    )
     return {"step": ends[1:]} | dict(zip(totals.names, np.array(means).T.copy(), strict=True))

@@ -6,49 +6,57 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from advtopics.nn.batches import Batch, SparseRows
-from advtopics.nn.sparse_kernels import add_product
-
-
-def _sparse_product(batch: SparseRows, weight: Tensor) -> Tensor:
-    product = weight.new_zeros(batch.shape[0], weight.shape[1])
-    add_product(product.numpy(), batch.rows, batch.columns, batch.values, weight.detach().numpy())
-    return product
+from advtopics.nn import cpu_kernels
+from advtopics.nn.batches import Batch, SparseRows, entries
+from advtopics.nn.products import multiply
 
 
-def add_weight_gradient(total: Tensor, batch: Batch, gradient: Tensor) -> Tensor:
-    """total += batchᵀ @ gradient."""
-    if isinstance(batch, Tensor):
-        return total.addmm_(batch.T, gradient)
-    add_product(total.numpy(), batch.columns, batch.rows, batch.values, gradient.contiguous().numpy())
-    return total
+def softmax_(scores: Tensor) -> Tensor:
+    """The softmax of each row, in place, so that it stays in the cache. Autograd does not follow it."""
+    if cpu_kernels.serve(scores) and scores.dtype == torch.float32 and scores.is_contiguous():
+        cpu_kernels.softmax_rows(scores.detach().numpy())
+        return scores
+    return torch.softmax(scores, 1, out=scores)
 
 
-class _SparseProduct(torch.autograd.Function):
+class _Softmax(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, weight: Tensor, batch: SparseRows) -> Tensor:
-        ctx.batch = batch
-        return _sparse_product(batch, weight)
+    def forward(ctx: Any, scores: Tensor) -> Tensor:
+        ctx.mark_dirty(scores)
+        ctx.save_for_backward(scores)
+        return softmax_(scores)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return add_weight_gradient(gradient.new_zeros(ctx.batch.shape[1], gradient.shape[1]), ctx.batch, gradient), None
-
-
-def multiply(batch: Batch, weight: Tensor) -> Tensor:
-    """batch @ weight."""
-    if isinstance(batch, Tensor):
-        return batch @ weight
-    return _SparseProduct.apply(weight, batch) if torch.is_grad_enabled() else _sparse_product(batch, weight)
+    def backward(ctx: Any, slopes: Tensor) -> Tensor:
+        (shares,) = ctx.saved_tensors
+        return torch._softmax_backward_data(slopes, shares, 1, slopes.dtype)
 
 
 class Softmax(nn.Module):
-    """A softmax that overwrites its input when no gradient is wanted, and so stays in the cache."""
+    """A softmax that overwrites its input."""
 
     def forward(self, scores: Tensor) -> Tensor:
-        return scores.softmax(-1) if scores.requires_grad else torch.softmax(scores, -1, out=scores)
+        return _Softmax.apply(scores) if scores.requires_grad else softmax_(scores)
+
+
+class _LogSoftmaxAtEntries(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, scores: Tensor, batch: SparseRows) -> Tensor:
+        ctx.probabilities, ctx.batch = softmax_(scores.detach()), batch
+        return entries(batch, ctx.probabilities).log_()
+
+    @staticmethod
+    def backward(ctx: Any, slopes: Tensor) -> tuple[Tensor, None]:
+        totals = slopes.new_zeros(ctx.batch.shape[0]).index_add_(0, torch.from_numpy(ctx.batch.rows), slopes)
+        return ctx.probabilities.mul_(-totals.unsqueeze(1)).put_(ctx.batch.positions(), slopes, accumulate=True), None
+
+
+def log_softmax_at(batch: Batch, scores: Tensor) -> Tensor:
+    """``entries(batch, log_softmax(scores))``. It may overwrite ``scores``, and serves one backward pass."""
+    if isinstance(batch, Tensor):
+        return entries(batch, scores.log_softmax(dim=1))
+    return _LogSoftmaxAtEntries.apply(scores, batch)
 
 
 class Linear(nn.Module):
@@ -62,17 +70,11 @@ class Linear(nn.Module):
         self.bias: Any = nn.Parameter(shifts) if bias else None
 
     def forward(self, batch: Batch) -> Tensor:
-        if isinstance(batch, Tensor):
-            return functional.linear(batch, self.weight.T, self.bias)
-        product = multiply(batch, self.weight)
-        return product if self.bias is None else product.add_(self.bias)
+        return multiply(batch, self.weight, self.bias)
 
 
 class BatchNorm(nn.Module):
-    """Batch normalisation that keeps no running averages: ``calibrating`` sets its statistics once, after training.
-
-    An input of shape (batches, rows, features) is normalised batch by batch, so several can share one product.
-    """
+    """Batch normalisation that keeps no running averages: ``calibrating`` sets its statistics once, after training."""
 
     mean: Tensor
     variance: Tensor
@@ -87,8 +89,6 @@ class BatchNorm(nn.Module):
         self.register_buffer("variance", torch.ones(size))
 
     def forward(self, values: Tensor) -> Tensor:
-        if values.dim() == 3:
-            return torch.stack([self.forward(batch) for batch in values])
         if self.calibrate:
             self.variance, self.mean = torch.var_mean(values, dim=0, correction=0)
         mean, variance = (None, None) if self.training else (self.mean, self.variance)

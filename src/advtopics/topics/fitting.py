@@ -47,6 +47,16 @@ def _in_vocabularys_forms(seed_words: list[str], vectorizer: Any) -> list[str]:
     return [" ".join(dict.fromkeys([*entry.split(), *words[found[[n]].indices]])) for n, entry in enumerate(seed_words)]
 
 
+def _check_device(model: Any, device: str) -> None:
+    """Before the slow work, and only if the model would use one."""
+    if model.neural or "embeddings" in model.extra_inputs():
+        from advtopics.nn.cuda import choose_device
+
+        choice = choose_device(device)
+        if model.verbose:
+            say(str(choice))
+
+
 def _checked_labels(labels: Iterable[Any] | None, n_documents: int, model: TopicModel) -> list[Any] | None:
     values = None if labels is None else [None if pd.isna(label) else label for label in labels]
     if values is not None and len(values) != n_documents:
@@ -112,7 +122,9 @@ def fit_topics(
     """
     documents = as_documents(texts)
     chosen = {"n_topics": 2 if n_topics is None else n_topics, "random_state": seed, "verbose": progress}
+    device = (settings or {}).get("device", device)
     estimator: Any = create(model, chosen | (settings or {}), device=device)
+    _check_device(estimator, device)
     checked = _checked_labels(labels, len(documents), estimator)
     vectorizer, counts, described = fit_vectorizer(BagOfWords() if vectorizer is None else vectorizer, documents)
     notes = list(vectorizer.notes_) if isinstance(vectorizer, BagOfWords) else []
@@ -125,7 +137,7 @@ def fit_topics(
     if estimator.seeded:
         estimator.seed_words = _in_vocabularys_forms(estimator.seed_words, vectorizer)
 
-    training, embeddings = [documents[row] for row in rows], sentence_vectors(estimator, documents, counts)
+    training, embeddings = [documents[row] for row in rows], sentence_vectors(estimator, documents, counts, device)
     estimator.fit(
         counts[rows],
         np.array([checked[row] for row in rows]) if estimator.supervised and checked else None,
@@ -144,7 +156,7 @@ def fit_topics(
         elif progress:
             say("The documents' first sentences share too few words, so this model writes no sentences.")
     topics = Topics(about, files | model_files(estimator.set_params(verbose=False)))
-    topics.notes = notes
+    topics.notes, topics.device = notes, device
     if described["kind"] == "own":
         topics.vectorizer = vectorizer
     return topics

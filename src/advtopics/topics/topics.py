@@ -15,8 +15,8 @@ from advtopics.errors import InputError
 from advtopics.evaluation.topics import word_distributions
 from advtopics.models.base import CHUNK_DOCUMENTS, NO_TOPIC, TopicModel, largest_topic
 from advtopics.models.storage import restore_model
+from advtopics.nn.encoder import embed_sentences
 from advtopics.text.inputs import Text, as_documents, as_text
-from advtopics.text.vectors import embed_sentences
 from advtopics.topics.saving import WRITER_FILE, SavedModel
 from advtopics.topics.summary import typical_documents
 from advtopics.topics.vectorizers import OwnVectorizer, restore_vectorizer
@@ -30,10 +30,12 @@ def with_arrays() -> Any:
 class Topics(SavedModel):
     """A fitted model with its preprocessing. ``estimator`` and ``vectorizer`` are the scikit-learn objects.
 
-    ``notes`` says what fitting found and set aside. They quote the documents, so they are not saved.
+    ``notes`` says what fitting found and set aside. They quote the documents, so they are not saved. Nor is ``device``,
+    which is where a sentence encoder runs.
     """
 
     notes: Sequence[str] = ()
+    device: str = "auto"
 
     @cached_property
     def estimator(self) -> TopicModel:
@@ -64,7 +66,7 @@ class Topics(SavedModel):
 
     @with_arrays()
     def _topics_of(self, documents: list[Text], counts: sparse.csr_array) -> pd.DataFrame:
-        shares = self.estimator.transform(counts, sentence_vectors(self.estimator, documents, counts))
+        shares = self.estimator.transform(counts, sentence_vectors(self.estimator, documents, counts, self.device))
         topics = largest_topic(shares)
         shares[topics == NO_TOPIC] = np.nan
         frame = pd.DataFrame(shares, columns=[f"topic_{n}" for n in range(shares.shape[1])])
@@ -109,24 +111,27 @@ class Topics(SavedModel):
 
     def _typical(self, texts: Iterable[Any]) -> list[Any]:
         documents, counts = self._read(texts)
-        found = main_topics(self.estimator, counts, sentence_vectors(self.estimator, documents, counts))
+        found = main_topics(self.estimator, counts, sentence_vectors(self.estimator, documents, counts, self.device))
         return typical_documents(list(map(as_text, documents)), counts, self.estimator.top_word_numbers(), *found)
 
 
-def load_topics(folder: str | Path, vectorizer: Any = None) -> Topics:
+def load_topics(folder: str | Path, vectorizer: Any = None, device: str = "auto") -> Topics:
     """``vectorizer`` is needed only if the model was fitted with one that runs the caller's own code."""
     saved = SavedModel.read(Path(folder))
     topics = Topics(saved.about, saved.files)
+    topics.device = device
     if vectorizer is not None:
         topics.vectorizer = OwnVectorizer(vectorizer, saved.about["vocabulary"])
     return topics
 
 
-def sentence_vectors(model: TopicModel, documents: list[Text], counts: sparse.csr_array) -> np.ndarray | None:
+def sentence_vectors(
+    model: TopicModel, documents: list[Text], counts: sparse.csr_array, device: str
+) -> np.ndarray | None:
     """The documents' sentence vectors, if the model takes them."""
     if "embeddings" not in model.extra_inputs():
         return None
-    vectors = embed_sentences(list(map(as_text, documents)), model.verbose)
+    vectors = embed_sentences(list(map(as_text, documents)), device, "fastest", model.verbose)
     return vectors * (np.diff(counts.indptr) > 0)[:, None]  # no known word, no topic
 
 

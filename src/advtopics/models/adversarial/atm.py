@@ -45,9 +45,8 @@ class ATM(DirichletGAN):
         critic_optimiser = Adam([critic], self.learning_rate, BETAS)
 
         def step() -> Losses:
-            _, fakes = self._critic_fakes(run)
-            for fake in fakes:
-                loss, parts = critic.losses(run.batch(), fake, run.draws)
+            for real, _, fake in self._critic_batches(run):
+                loss, parts = critic.losses(real, fake, run.draws)
                 critic_optimiser.minimise(loss)
             adversarial = -critic.score(generator(self._prior(run.draws, self.batch_size)))
             generator_optimiser.minimise(adversarial)

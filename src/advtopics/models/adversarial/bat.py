@@ -61,8 +61,7 @@ class BAT(DirichletGAN):
         critic_optimiser = Adam([critic], self.learning_rate, BETAS, CLIP)
 
         def step() -> Losses:
-            for topics, fake in zip(*self._critic_fakes(run), strict=True):
-                real = run.batch()
+            for real, topics, fake in self._critic_batches(run):
                 with torch.no_grad():
                     encoded = encoder(real)
                 critic_optimiser.minimise(-critic.pair_gap(encoded, real, topics, fake))

@@ -1,6 +1,7 @@
 """What ATM, BAT and ToMCAT share: TF-IDF documents, a Dirichlet prior and topics read from a generator."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -24,6 +25,8 @@ class DirichletGAN(NeuralModel):
     critic_steps: Count = 5
     start_at_mean: bool = True  # start the generator's output bias at the log of the mean document
 
+    recipe: ClassVar[int] = 2
+
     def _begin(self, counts: sparse.csr_array, seed: int, targets: np.ndarray | None = None, **inputs: Any) -> Run:
         self.idf_ = inverse_document_frequency(counts)
         return super()._begin(counts, seed, targets, **inputs)
@@ -39,11 +42,11 @@ class DirichletGAN(NeuralModel):
         """Topic proportions z of shape (*shape, n_topics)."""
         return draws.dirichlet(self.concentration / self.n_topics, *shape, self.n_topics)
 
-    def _critic_fakes(self, run: Run) -> tuple[Tensor, Tensor]:
-        """z and G(z) for all of a step's critic updates, in one product: G does not change between them."""
-        topics = self._prior(run.draws, self.critic_steps, self.batch_size)
-        with torch.no_grad():
-            return topics, run.networks["generator"](topics)
+    @torch.no_grad()
+    def _critic_batches(self, run: Run) -> Iterator[tuple[Batch, Tensor, Tensor]]:
+        """x, z and G(z) for each of a step's critic updates. G(z) is made only when due, so that it stays in cache."""
+        for topics in self._prior(run.draws, self.critic_steps, self.batch_size):
+            yield run.batch(), topics, run.networks["generator"](topics)
 
     def _calibrate(self, networks: Networks, sample: Batch, draws: Draws) -> None:
         pass_through_norms(networks["generator"], self._prior(draws, CALIBRATION_ROWS))

@@ -25,9 +25,10 @@ from advtopics.models.neural import CALIBRATION_ROWS, Networks, NeuralModel, Run
 from advtopics.nn.batches import Batch, entries, stored_values
 from advtopics.nn.critics import PenalisedCritic
 from advtopics.nn.draws import Draws
-from advtopics.nn.engine import History, Losses, Step, train
-from advtopics.nn.layers import BatchNorm, Linear, multiply, output_bias, pass_through_norms
+from advtopics.nn.engine import History, Losses, Step
+from advtopics.nn.layers import BatchNorm, Linear, output_bias, pass_through_norms
 from advtopics.nn.optimiser import Adam, descend
+from advtopics.nn.products import multiply
 from advtopics.text.vectors import DIMENSIONS
 from advtopics.text.weighting import document_frequency, presence, word_shares
 from advtopics.text.word_vectors import standardised, vectors_for
@@ -139,9 +140,12 @@ class TIGAN(NeuralModel):
         scores = NeuralModel._transform(self, sparse.csr_array(counts, dtype=float))
         return np.where(np.diff(counts.indptr) > 0, scores.argmax(axis=1), NO_TOPIC)
 
-    def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
+    def _fit_networks(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> Networks:
         if self.classifier == "pretrained":
             inputs["word_vectors"] = standardised(vectors_for(counts, inputs.get("word_vectors")), counts)
+        return super()._fit_networks(counts, seed, **inputs)
+
+    def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
         n_trial_steps = int(TRIAL_SHARE * self.n_steps)
         if self.n_trials == 1 or not n_trial_steps:
             return super()._train(counts, seed, **inputs)
@@ -150,16 +154,14 @@ class TIGAN(NeuralModel):
         def trial(number: int) -> tuple[float, Run, Step, History]:
             run = self._begin(counts, seed + 3 * number, **inputs)
             step = self._step(run)
-            history = train(
-                step, n_trial_steps, run.draws, activity=f"Trial {number + 1} of {self.n_trials}", progress=self.verbose
-            )
+            history = self._take_steps(run, step, n_trial_steps, activity=f"Trial {number + 1} of {self.n_trials}")
             with torch.no_grad():
                 scores = run.networks["encoder"](run.documents.take(torch.tensor(judged, device=run.draws.device)))
             words_by_topic = run.documents.matrix[judged].T @ np.eye(self.n_topics)[scores.argmax(dim=1).cpu().numpy()]
             return mutual_information(words_by_topic), run, step, history
 
         _, run, step, first = max(map(trial, range(self.n_trials)), key=lambda outcome: outcome[0])
-        rest = train(step, self.n_steps - n_trial_steps, run.draws, activity=type(self).__name__, progress=self.verbose)
+        rest = self._take_steps(run, step, self.n_steps - n_trial_steps, activity=type(self).__name__)
         rest["step"] += n_trial_steps
         return run, {name: np.concatenate([first[name], rest[name]]) for name in first}
 
@@ -239,24 +241,24 @@ class Training:
             losses |= self.autoencoder_step()
         return losses
 
-    def generate(self, *shape: int) -> tuple[Tensor, Tensor]:
+    def generate(self) -> tuple[Tensor, Tensor]:
         """Codes c and their bags G(c, z)."""
-        codes = self.run.draws.one_hot(self.shares, *shape)
-        noise = self.run.draws.normal(*shape, self.model.noise_size)
-        return codes, self.generator(torch.cat([codes, noise], dim=-1)).sigmoid()
+        codes = self.run.draws.one_hot(self.shares, self.model.batch_size)
+        noise = self.run.draws.normal(self.model.batch_size, self.model.noise_size)
+        return codes, self.generator(torch.cat([codes, noise], dim=1)).sigmoid()
 
     def critic_steps(self) -> Losses:
-        """D minimises Eq. 6 and the gradient penalty. G does not change meanwhile, so its batches are one product."""
-        with torch.no_grad():
-            _, fakes = self.generate(self.model.critic_steps, self.model.batch_size)
-        for fake in fakes:
+        """D minimises Eq. 6 and the gradient penalty."""
+        for _ in range(self.model.critic_steps):
+            with torch.no_grad():
+                _, fake = self.generate()
             loss, parts = self.critic.losses(self.run.batch(), fake, self.run.draws)
             self.critic_optimiser.minimise(loss)
         return parts
 
     def gan_step(self) -> Losses:
         """G and Q minimise Eq. 3."""
-        codes, fake = self.generate(self.model.batch_size)
+        codes, fake = self.generate()
         adversarial = -self.critic.score(fake)
         code = code_loss(self.classifier(fake), codes, self.model.code_floor)
         self.optimiser.minimise(adversarial + CODE_WEIGHT * code)

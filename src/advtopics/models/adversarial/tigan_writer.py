@@ -63,7 +63,7 @@ class SentenceWriter:
         rows = np.flatnonzero(np.diff(bags.indptr))[:MAX_SENTENCES]
         if not len(rows):
             raise InputError("No document opens with a sentence that holds a word of the vocabulary.")
-        target = choose_device(device)
+        target = choose_device(device).device
         with training_on(target, BATCH_SIZE * MAX_LENGTH * self.hidden * MAX_WORDS):
             targets = torch.tensor(self._number([sentences[row] for row in rows]), device=target)
             documents = place((bags[rows] > 0).astype(np.float32), target)

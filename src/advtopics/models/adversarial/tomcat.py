@@ -18,7 +18,7 @@ from torch import Tensor, nn
 from advtopics.models.adversarial.dirichlet_gan import DirichletGAN
 from advtopics.models.base import Positive, Weight, estimator
 from advtopics.models.neural import Run
-from advtopics.nn.batches import Batch, dense
+from advtopics.nn.batches import Batch, subtract
 from advtopics.nn.critics import CLIP, ClippedCritic, PenalisedCritic
 from advtopics.nn.engine import Losses, Step
 from advtopics.nn.layers import Softmax, perceptron
@@ -41,9 +41,9 @@ def adversarial(critic: Any, real: Batch, fake: Tensor) -> Term:
     return Term(gap, fake, gradient)
 
 
-def cycle(returned: Tensor, original: Tensor) -> Term:
+def cycle(returned: Tensor, original: Batch) -> Term:
     """E[|returned - original|₁] (Eq. 5)."""
-    error = returned.detach() - original
+    error = subtract(returned.detach(), original)
     gradient = error.sign().div_(len(error))
     return Term(torch.dot(error.ravel(), gradient.ravel()), returned, gradient)
 
@@ -99,8 +99,7 @@ class Training:
         self.optimisers = [Adam([self.generator, self.encoder], model.learning_rate, BETAS)]
 
     def step(self) -> Losses:
-        for topics, fake in zip(*self.model._critic_fakes(self.run), strict=True):
-            real = self.run.batch()
+        for real, topics, fake in self.model._critic_batches(self.run):
             with torch.no_grad():
                 encoded = self.encoder(real)
             word_gradients = self.word_critic.gradients(real, fake, self.run.draws)  # D_X maximises Eq. 3
@@ -119,7 +118,7 @@ class Training:
         topics_gap = adversarial(self.topic_critic, topics, encoded)  # Eq. 4
         terms = {"word_adversarial": words_gap, "topic_adversarial": topics_gap}
         if model.word_cycle:
-            words_cycle = cycle(self.generator(encoded), dense(real))  # Eq. 5: G(E(x)) against x
+            words_cycle = cycle(self.generator(encoded), real)  # Eq. 5: G(E(x)) against x
             terms["word_cycle"] = balance(words_cycle, words_gap, model.word_cycle)  # Eq. 9
         if model.topic_cycle:
             topics_cycle = cycle(self.encoder(fake), topics)  # Eq. 5: E(G(z)) against z

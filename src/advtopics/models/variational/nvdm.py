@@ -14,9 +14,8 @@ from torch import nn
 from advtopics.models.base import Count, Positive, estimator
 from advtopics.models.neural import Networks, Run
 from advtopics.models.variational.vae import GaussianEncoder, TopicVAE, negative_log_likelihood
-from advtopics.nn.batches import entries
 from advtopics.nn.engine import Losses, Step
-from advtopics.nn.layers import Linear
+from advtopics.nn.layers import Linear, log_softmax_at
 from advtopics.nn.optimiser import Adam
 from advtopics.text.weighting import word_shares
 
@@ -48,7 +47,7 @@ class NVDM(TopicVAE):
         def step() -> Losses:
             counts = run.batch()
             latent, divergence = encoder.sample(encoder.body(counts), 1.0, run.draws)
-            reconstruction = negative_log_likelihood(entries(counts, decoder(latent).log_softmax(dim=1)), counts)
+            reconstruction = negative_log_likelihood(log_softmax_at(counts, decoder(latent)), counts)
             optimiser.minimise(reconstruction + divergence)
             return {"reconstruction": reconstruction, "divergence": divergence}
 

@@ -10,9 +10,8 @@ from torch import nn
 from advtopics.models.base import Positive, Share, estimator
 from advtopics.models.neural import Run
 from advtopics.models.variational.vae import BETAS, GaussianEncoder, ProductNorm, TopicVAE, negative_log_likelihood
-from advtopics.nn.batches import entries
 from advtopics.nn.engine import Losses, Step
-from advtopics.nn.layers import Linear
+from advtopics.nn.layers import Linear, log_softmax_at
 from advtopics.nn.optimiser import Adam
 
 
@@ -42,7 +41,7 @@ class ProdLDA(TopicVAE):
             latent, divergence = encoder.sample(hidden, self._laplace_variance(self.alpha), run.draws)
             proportions = run.draws.dropout(latent.softmax(dim=1), self.dropout)
             scores = word_norm(proportions, decoder.weight)
-            reconstruction = negative_log_likelihood(entries(counts, scores.log_softmax(dim=1)), counts)
+            reconstruction = negative_log_likelihood(log_softmax_at(counts, scores), counts)
             optimiser.minimise(reconstruction + divergence)
             return {"reconstruction": reconstruction, "divergence": divergence}
 

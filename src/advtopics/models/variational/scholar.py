@@ -16,9 +16,8 @@ from torch.nn import functional
 from advtopics.models.base import Count, Positive, Share, Supervised, estimator
 from advtopics.models.neural import Classifying, Networks, Run
 from advtopics.models.variational.vae import BETAS, GaussianEncoder, ProductNorm, TopicVAE, negative_log_likelihood
-from advtopics.nn.batches import entries
 from advtopics.nn.engine import Losses, Step
-from advtopics.nn.layers import Linear
+from advtopics.nn.layers import Linear, log_softmax_at
 from advtopics.nn.optimiser import Adam
 from advtopics.text.weighting import word_shares
 
@@ -62,8 +61,8 @@ class Scholar(TopicVAE):
             hidden = run.draws.dropout(softplus(self._with_labels(run, rows, embedding(counts))), self.dropout)
             latent, divergence = encoder.sample(hidden, self._laplace_variance(self.alpha), run.draws)
             proportions = run.draws.dropout(latent, self.dropout).softmax(dim=1)
-            plain = entries(counts, decoder(proportions).softmax(dim=1))
-            normalised = entries(counts, word_norm(proportions, decoder.weight).softmax(dim=1))
+            plain = log_softmax_at(counts, decoder(proportions)).exp()
+            normalised = log_softmax_at(counts, word_norm(proportions, decoder.weight)).exp()
             reconstruction = negative_log_likelihood((torch.lerp(plain, normalised, norm_share) + 1e-10).log(), counts)
             losses = {"reconstruction": reconstruction, "divergence": divergence}
             losses |= self._label_losses(run, rows, proportions)
