@@ -4,12 +4,13 @@ DVC ?= $(BIN)/dvc
 SETUP ?= .venv/.installed
 # The stages call `python`.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+set_profile = sed -i.bak 's/^profile: .*/profile: $(1)/' params.yaml && rm params.yaml.bak
 
-.PHONY: run setup test check fresh compare reports gpu
+.PHONY: run setup test check fresh compare reports gpu gpu-jobs
 
 run: $(SETUP) ## Run the pipeline. PROFILE=cpu or PROFILE=full first sets that profile in params.yaml.
 ifdef PROFILE
-	sed -i.bak 's/^profile: .*/profile: $(PROFILE)/' params.yaml && rm params.yaml.bak
+	$(call set_profile,$(PROFILE))
 endif
 	$(DVC) repro
 	@python stages/headline.py
@@ -35,10 +36,16 @@ reports: $(SETUP) ## Render every report from the ledger, with no data and no tr
 	$(DVC) repro --single-item describe
 	$(DVC) repro --single-item --force render
 
-gpu: $(SETUP) ## The CUDA tests and benchmark.
-	$(BIN)/python -c 'import torch, sys; sys.exit(0 if torch.cuda.is_available() else "PyTorch finds no GPU. If there is one, run: make setup GPU=yes")'
-	$(BIN)/pytest -m cuda
-	$(BIN)/python benchmarks/training.py cuda
+gpu: export PYTHONPATH := src
+gpu: $(SETUP) ## The CUDA tests and benchmark, in ten minutes at most. The benchmark runs even if a test fails.
+	$(BIN)/python -c 'from advtopics.nn.cuda import choose_device as c; d = c("auto"); print(d); exit(d.name == "cpu")'
+	timeout 240 $(BIN)/python -m pytest tests/test_cuda.py; tests=$$?; \
+	timeout 330 $(BIN)/python benchmarks/gpu.py && exit $$tests
+
+gpu-jobs: $(SETUP) ## Set the full profile, and write the headline fits that need a GPU to build/gpu-jobs.zip.
+	$(call set_profile,full)
+	$(DVC) repro plan
+	advtopics jobs export --headline --neural -o build/gpu-jobs.zip
 
 .venv/.installed: requirements.lock pyproject.toml
 	@sh tools/install.sh

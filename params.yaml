@@ -29,14 +29,17 @@ profiles:
     settings: # by estimator; a model's own settings come after these
       ToMCAT: &demo_gan
         n_steps: 200
-        batch_size: 64
+        learning_rate: 0.003
       SToMCAT: *demo_gan
       ATM: *demo_gan
       BAT: *demo_gan
-      NVDM: &demo_vae
+      NVDM:
         n_steps: 400
         batch_size: 64
-      ProdLDA: *demo_vae
+      ProdLDA: &demo_vae
+        n_steps: 400
+        batch_size: 64
+        learning_rate: 0.004
       Scholar: *demo_vae
       SupervisedScholar: *demo_vae
       LDA: &demo_gibbs
@@ -65,15 +68,27 @@ profiles:
     headline_seeds: # further seeds for `headline` models, at `headline_sweep`'s topic numbers (null is all)
     - 1
     - 2
-    headline_sweep: &short_sweep
+    headline_sweep:
     - 20
     - 50
+    - 100
     k_corpora: # where a k outside the sweep is fitted; null is everywhere
     - 20ng
     max_documents: 20000 # of each split
-    max_vocabulary: 3000
+    max_vocabulary: null
     wikipedia_files: 8 # null is all
-    # No settings: the estimators' defaults are this profile's short schedules.
+    # A test holds both real profiles to results/published/stated_settings.csv. The baselines' defaults are as tuned.
+    settings:
+      ToMCAT: &cpu_gan
+        n_steps: 4000
+        learning_rate: 0.0001
+      SToMCAT: *cpu_gan
+      TIGAN:
+        n_steps: 1000
+        learning_rate: 0.0005
+        hidden: 1000
+        critic_hidden: 500
+        averaged_share: 0.25
   full:
     sweep: *paper_sweep
     seeds:
@@ -84,33 +99,31 @@ profiles:
     max_vocabulary: null
     wikipedia_files: null
     writer_steps: 10000
-    settings: # the papers' learning rates and widths, and the authors' schedules where they give one
-      ToMCAT: &paper_gan
+    settings: # those of `cpu`, trained longer
+      ToMCAT: &full_gan
         n_steps: 10000
         learning_rate: 0.0001
-      SToMCAT: *paper_gan
-      BAT: *paper_gan
-      ATM:
-        n_steps: 3000
-        learning_rate: 0.0001
-      NVDM:
-        n_steps: 50000
-        learning_rate: 0.00005
-      ProdLDA: &paper_vae
-        n_steps: 50000
-        learning_rate: 0.002
-      Scholar: *paper_vae
-      SupervisedScholar: *paper_vae
-      LDA: &paper_gibbs
-        n_sweeps: 2000
-      LDAKMeans: *paper_gibbs
-      SLDA:
-        n_iterations: 50
+      SToMCAT: *full_gan
       TIGAN:
-        n_steps: 10000
+        n_steps: 5000
         learning_rate: 0.0005
         hidden: 1000
         critic_hidden: 500
+        averaged_share: 0.25
+      BAT:
+        n_steps: 7500
+      ATM:
+        n_steps: 5000
+      NVDM: &full_vae
+        n_steps: 50000
+      ProdLDA: *full_vae
+      Scholar: *full_vae
+      SupervisedScholar: *full_vae
+      LDA: &full_gibbs
+        n_sweeps: 2000
+      LDAKMeans: *full_gibbs
+      SLDA:
+        n_iterations: 50
 
 # A corpus is prepared for each of its studies: `topics` is ToMCAT's paper and `clusters` is TIGAN's.
 # `skip: <reason>` leaves one out, and the tables say so. For your own text, see docs/own-data.md.
@@ -177,12 +190,17 @@ corpora:
 # `estimator` is an id in src/advtopics/models/registry.py, and `settings` are that class's arguments.
 # `title` names it in the tables, in place of the registry's title or its own name.
 # `headline` models run first, and get the further seeds. `sweep` narrows the profile's topic numbers.
+# `curves` lists the corpora on which it is also scored during training, at the smallest and the largest K.
+# `varies` names the model that it differs from in one setting; the report gives the difference.
 # Put no comment on the line of an anchor (&name): `dvc exp run -S` would then write a broken file.
 models:
   tomcat:
     estimator: tomcat.ToMCAT
     studies: *topics
     headline: true
+    curves: &development
+    - 20ng
+    - agnews
     settings:
       word_cycle: 2.0
       topic_cycle: 0.2
@@ -190,10 +208,12 @@ models:
     estimator: stomcat.SToMCAT
     studies: *topics
     headline: true
+    curves: *development
   tigan:
     estimator: tigan.TIGAN
     studies: *clusters
     headline: true
+    curves: *development
     sentences: # corpora on which it also writes sentences
     - demo
     - dbpedia
@@ -205,12 +225,15 @@ models:
     estimator: lda.LDA
     studies: *topics
     headline: true
+    curves: *development
   # Our models, and today's peers.
   tomcat-plus:
     estimator: tomcat_plus.ToMCATPlus
     studies: *topics
     headline: true
-    sweep: *short_sweep
+    sweep: &short_sweep
+    - 20
+    - 50
   tigan-plus:
     estimator: tigan_plus.TIGANPlus
     studies: *clusters
@@ -252,19 +275,28 @@ models:
   nvdm:
     estimator: nvdm.NVDM
     studies: *both
+    headline: true
+    curves: *development
   prodlda:
     estimator: prodlda.ProdLDA
     studies: *both
+    headline: true
+    curves: *development
   scholar:
     estimator: scholar.Scholar
     studies: *topics
     headline: true
+    curves: *development
   atm:
     estimator: atm.ATM
     studies: *topics
+    headline: true
+    curves: *development
   bat:
     estimator: bat.BAT
     studies: *topics
+    headline: true
+    curves: *development
   slda:
     estimator: slda.SLDA
     studies: *topics
@@ -273,6 +305,7 @@ models:
     estimator: scholar.SupervisedScholar
     studies: *topics
     headline: true
+    curves: *development
   sent2vec-kmeans:
     estimator: sent2vec.Sent2VecKMeans
     studies: *clusters
@@ -280,47 +313,62 @@ models:
   lda-kmeans:
     estimator: lda_kmeans.LDAKMeans
     studies: *clusters
+    headline: true
   lda-few:
     estimator: lda.LDA
     title: LDA, few topics
     studies: *clusters
     headline: true
+    curves: *development
     settings:
       alpha: 0.1
   keywords:
     estimator: keywords.KeywordEnrichment
     studies: *clusters
     headline: true
-  # Ablations.
+  # The papers' ablations.
   tomcat-no-cycles:
     estimator: tomcat.ToMCAT
+    title: ToMCAT, no cycles
     studies: *topics
     headline: true
-    corpora: &ablated
+    varies: tomcat
+    corpora: &tomcat_ablated
     - demo
     - 20ng
+    curves: *development
     settings:
       word_cycle: 0.0
       topic_cycle: 0.0
   tomcat-no-word-cycle:
     estimator: tomcat.ToMCAT
+    title: ToMCAT, no word cycle
     studies: *topics
-    corpora: *ablated
-    sweep: *short_sweep
+    headline: true
+    varies: tomcat
+    corpora: *tomcat_ablated
+    sweep: &smallest
+    - 20
     settings:
       word_cycle: 0.0
   tomcat-no-topic-cycle:
     estimator: tomcat.ToMCAT
+    title: ToMCAT, no topic cycle
     studies: *topics
-    corpora: *ablated
-    sweep: *short_sweep
+    headline: true
+    varies: tomcat
+    corpora: *tomcat_ablated
+    sweep: *smallest
     settings:
       topic_cycle: 0.0
   tomcat-penalty:
     estimator: tomcat.ToMCAT
+    title: ToMCAT, gradient penalty
     studies: *topics
     headline: true
-    corpora: *ablated
+    varies: tomcat
+    corpora: *tomcat_ablated
+    curves: *development
     settings:
       lipschitz: penalty
   tigan-linear:
@@ -328,6 +376,14 @@ models:
     title: TIGAN, linear Q
     studies: *clusters
     headline: true
+    varies: tigan
+    corpora: &tigan_ablated
+    - demo
+    - 20ng
+    - agnews
+    - dbpedia
+    - stackoverflow
+    curves: *development
     settings:
       classifier: linear
   tigan-no-vectors:
@@ -335,6 +391,9 @@ models:
     title: TIGAN, no pretrained vectors
     studies: *clusters
     headline: true
+    varies: tigan
+    corpora: *tigan_ablated
+    curves: *development
     settings:
       classifier: random
   tigan-no-clipping:
@@ -342,6 +401,9 @@ models:
     title: TIGAN, no loss clipping
     studies: *clusters
     headline: true
+    varies: tigan
+    corpora: *tigan_ablated
+    curves: *development
     settings:
       code_floor: 0.0
   tigan-no-autoencoder:
@@ -349,6 +411,9 @@ models:
     title: TIGAN, no auto-encoder
     studies: *clusters
     headline: true
+    varies: tigan
+    corpora: *tigan_ablated
+    curves: *development
     settings:
       autoencoder: false
   tigan-noise-50:
@@ -356,8 +421,93 @@ models:
     title: TIGAN, 50 noises
     studies: *clusters
     headline: true
+    varies: tigan
+    corpora: *tigan_ablated
     settings:
       noise_size: 50
+  # What our own choices decide.
+  tigan-clean-e:
+    estimator: tigan.TIGAN
+    title: TIGAN, E not noised
+    studies: *clusters
+    headline: true
+    varies: tigan
+    corpora: &tigan_varied
+    - 20ng
+    - agnews
+    - dbpedia
+    settings:
+      encoder_noise: 0.0
+  tigan-one-trial:
+    estimator: tigan.TIGAN
+    title: TIGAN, one trial
+    studies: *clusters
+    headline: true
+    varies: tigan
+    corpora: *tigan_varied
+    settings:
+      n_trials: 1
+  tigan-two-optimisers:
+    estimator: tigan.TIGAN
+    title: TIGAN, two optimisers
+    studies: *clusters
+    headline: true
+    varies: tigan
+    corpora: *tigan_varied
+    curves: *development
+    settings:
+      shared_optimiser: false
+  tigan-two-optimisers-no-clipping:
+    estimator: tigan.TIGAN
+    title: TIGAN, two optimisers, no loss clipping
+    studies: *clusters
+    headline: true
+    varies: tigan-two-optimisers
+    corpora: *tigan_varied
+    settings:
+      shared_optimiser: false
+      code_floor: 0.0
+  mean-vectors-uncentred:
+    estimator: mean_vectors.MeanVectorKMeans
+    title: Mean word vector + k-means, uncentred
+    studies: *clusters
+    headline: true
+    varies: mean-vectors-kmeans
+    profiles: *real
+    settings:
+      centre: false
+  sent2vec-uncentred:
+    estimator: sent2vec.Sent2VecKMeans
+    title: sent2vec + k-means, uncentred
+    studies: *clusters
+    headline: true
+    varies: sent2vec-kmeans
+    profiles: *real
+    settings:
+      centre: false
+  scholar-raw-counts:
+    estimator: scholar.Scholar
+    title: Scholar, its authors' raw counts
+    studies: *topics
+    headline: true
+    varies: scholar
+    profiles: *real
+    sweep: *smallest
+    settings:
+      log_counts: false
+  prodlda-authors-epsilon:
+    estimator: prodlda.ProdLDA
+    title: ProdLDA, its authors' epsilon
+    studies: *topics
+    headline: true
+    varies: prodlda
+    corpora:
+    - dbpedia
+    sweep:
+    - 100
+    settings:
+      norm_epsilon: 0.001
+  # Our models without one of their parts.
   tomcat-plus-start:
     estimator: graph_topics.GraphTopics
     studies: *topics

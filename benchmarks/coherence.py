@@ -10,12 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import psutil
-from harness import print_table, seconds, side_by_side
+from harness import measured, print_table, seconds, side_by_side
 
 
 def texts(path):
@@ -61,15 +59,10 @@ def score(path):
 def timed_build(paths):
     """Seconds, the peak of all processes' memory together, and bytes on disk for each token."""
     with tempfile.TemporaryDirectory() as folder:
-        start, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, "-m", "advtopics.cli", "index", *paths, "-o", folder])
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
-                peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-                process.wait(0.4)  # looking more often would take time from the build
-        elapsed, size = time.perf_counter() - start, sum(path.stat().st_size for path in Path(folder).iterdir())
+        elapsed, peak = measured("-m", "advtopics.cli", "index", *paths, "-o", folder)
+        size = sum(path.stat().st_size for path in Path(folder).iterdir())
         n_tokens = json.loads(Path(folder, "index.json").read_text())["n_tokens"]
-    return [f"{n_tokens:,}", elapsed, f"{peak / 1e9:.2f}", f"{size / n_tokens:.1f}"]
+    return [f"{n_tokens:,}", elapsed, f"{peak:.2f}", f"{size / n_tokens:.1f}"]
 
 
 def build(*paths):

@@ -1,8 +1,13 @@
 """What the benchmarks share: timing, a synthetic corpus, and printing a table."""
 
+import subprocess
+import sys
 import time
+from contextlib import suppress
+from itertools import chain
 
 import numpy as np
+import psutil
 from scipy import sparse
 
 
@@ -18,6 +23,19 @@ def side_by_side(functions, rounds, calls=1):
     return np.median(times[1:], axis=0)
 
 
+def measured(*arguments):
+    """Seconds of a Python process, and the peak GB of it and its workers together."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
+            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+            process.wait(0.2)  # looking more often would take time from the work
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments)
+    return time.perf_counter() - start, peak / 1e9
+
+
 def zipf_counts(n_documents, n_words, length, seed=0):
     """Counts with Zipf's word frequencies and ``length`` tokens a document; 100 tokens is about 20 Newsgroups."""
     random, shares = np.random.default_rng(seed), 1 / (np.arange(n_words) + 30)
@@ -30,6 +48,6 @@ def zipf_counts(n_documents, n_words, length, seed=0):
 
 
 def print_table(header, rows):
-    for row in [header, ["---"] * len(header), *rows]:
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
     print()

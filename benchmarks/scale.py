@@ -3,26 +3,17 @@
 python benchmarks/scale.py [FILE]    FILE, if given, is also timed through `advtopics fit`
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import product
 from pathlib import Path
 
-from harness import print_table, seconds, zipf_counts
+from harness import measured, print_table, seconds, zipf_counts
 
 
-def measured(*command):
-    """Seconds and peak GB of a process."""
-    start, process = (
-        time.perf_counter(),
-        subprocess.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL),
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return f"{time.perf_counter() - start:.1f}", f"{usage.ru_maxrss / 1e6:.2f}"
+def cells(*command):
+    elapsed, peak = measured(*command)
+    return f"{elapsed:.1f}", f"{peak:.2f}"
 
 
 def million():
@@ -44,7 +35,7 @@ def transform_rates():
 
 
 def main(*files):
-    rows = [["Library: 1,000,000 documents of 50 words", *measured(__file__, "million")]]
+    rows = [["Library: 1,000,000 documents of 50 words", *cells(__file__, "million")]]
     with_networks = "--model", "tomcat-plus"
     with tempfile.TemporaryDirectory() as folder:
         source, model, command = Path(folder, "texts.txt"), Path(folder, "model"), ("-m", "advtopics.cli")
@@ -54,13 +45,13 @@ def main(*files):
                 counts.indices[start:end] for start, end in zip(counts.indptr, counts.indptr[1:], strict=False)
             )
             source.write_text("".join(" ".join(f"w{word}" for word in words.tolist()) + "\n" for words in documents))
-            rows.append([f"fit: {n:,} documents", *measured(*command, "fit", source, "-o", model, *with_networks)])
-            rows.append([f"transform: {n:,}", *measured(*command, "transform", model, source, "-o", f"{model}.csv")])
+            rows.append([f"fit: {n:,} documents", *cells(*command, "fit", source, "-o", model, *with_networks)])
+            rows.append([f"transform: {n:,}", *cells(*command, "transform", model, source, "-o", f"{model}.csv")])
         for file, options in product(files, [(), with_networks]):
             rows.append(
-                [" ".join(["fit:", Path(file).name, *options]), *measured(*command, "fit", file, "-o", model, *options)]
+                [" ".join(["fit:", Path(file).name, *options]), *cells(*command, "fit", file, "-o", model, *options)]
             )
-    print_table(["", "Seconds", "Peak GB"], [*rows, ["--help", measured(*command, "--help")[0], ""]])
+    print_table(["", "Seconds", "Peak GB"], [*rows, ["--help", cells(*command, "--help")[0], ""]])
     transform_rates()
 
 

@@ -1,21 +1,17 @@
 """The tuned training steps against the plain ones, at the papers' widths.
 
-python benchmarks/training.py         one CPU core
-python benchmarks/training.py cuda    one GPU: a single fit, and a sweep of 5 topic numbers by 3 seeds
+python benchmarks/training.py    on one CPU core
 """
-
-import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
-from harness import print_table, seconds, side_by_side, zipf_counts
+from harness import print_table, side_by_side, zipf_counts
 from plain import PlainTIGAN, PlainToMCAT
 
 from advtopics import TIGAN, ToMCAT
 from advtopics.nn.engine import training_on
 
-BATCH, VOCABULARIES, SWEEP = 64, (2000, 10_000), (20, 30, 50, 75, 100)
+BATCH, VOCABULARIES = 64, (2000, 10_000)
 PAPER = {
     "ToMCAT": {"learning_rate": 1e-4},
     "TIGAN": {"learning_rate": 5e-4, "hidden": 1000, "critic_hidden": 500, "n_trials": 1},
@@ -40,7 +36,7 @@ def plain_step(name, counts, k, device):
     def step():
         codes = torch.eye(k, device=device)[torch.randint(k, (2, BATCH), device=device)]
         noises = torch.randn(3, BATCH, 200, device=device)
-        model.step(batches(2), codes, noises[:2], torch.rand(1, BATCH, 1, device=device), noises[2])
+        return model.step(batches(2), codes, noises[:2], torch.rand(1, BATCH, 1, device=device), noises[2])
 
     return step
 
@@ -62,17 +58,15 @@ def unavoidable_flops(name, n_words, k):
     return 2 * BATCH * (critic_step + gan_step + 3 * generator + 3 * 500 * 200)
 
 
-def on_cpu():
+def main():
     torch.set_num_threads(1)
     square, rows = torch.randn(1024, 1024), []
     for name in ("ToMCAT", "TIGAN"):
         for n_words in VOCABULARIES:
             counts = zipf_counts(5000, n_words, 100)
             model, inputs = tuned(name, counts, 20, device="cpu")
-            step, plain = (
-                model._step(model._begin(model._counts(counts, True), 0, **inputs)),
-                plain_step(name, counts, 20, "cpu"),
-            )
+            step = model._step(model._begin(model._counts(counts, True), 0, **inputs))
+            plain = plain_step(name, counts, 20, "cpu")
 
             def our_step(step=step):
                 with training_on(torch.device("cpu")):
@@ -87,31 +81,5 @@ def on_cpu():
     print_table(["Model", "Words", "Plain ms", "Ours ms", "Floor ms", "Plain / ours", "Ours / floor", "Of peak"], rows)
 
 
-def on_gpu(n_steps=2000, plain_steps=200):
-    def plain_fit(name, counts, k):
-        step = plain_step(name, counts, k, "cuda")
-        side_by_side([step], 3)
-        return seconds(lambda: ([step() for _ in range(plain_steps)], torch.cuda.synchronize())) * n_steps / plain_steps
-
-    def our_fit(name, counts, k, seed):
-        model, inputs = tuned(name, counts, k, device="cuda", n_steps=n_steps, random_state=seed)
-        model.fit(counts, **inputs)
-
-    rows = []
-    for name in ("ToMCAT", "TIGAN"):
-        for n_words in VOCABULARIES:
-            counts = zipf_counts(5000, n_words, 100)
-            our_fit(name, counts, 20, 0)
-            plain = [plain_fit(name, counts, k) for k in SWEEP]
-            jobs = [(name, counts, k, seed) for k in SWEEP for seed in range(3)]
-            with ThreadPoolExecutor(len(jobs)) as threads:
-                sweep = seconds(lambda jobs=jobs: list(threads.map(our_fit, *zip(*jobs, strict=True))))
-            rows.append(
-                [name, n_words, f"{plain[0] / seconds(our_fit, *jobs[0]):.1f}", f"{3 * sum(plain) / sweep:.1f}"]
-            )
-    print(torch.cuda.get_device_name())
-    print_table(["Model", "Words", "One fit: plain / ours", "15 fits: plain / ours"], rows)
-
-
 if __name__ == "__main__":
-    on_gpu() if sys.argv[1:] == ["cuda"] else on_cpu()
+    main()

@@ -5,21 +5,27 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
-from planted import planted_texts
+from planted import THEMES, planted_texts
 from project import write_mirror
 
 from advtopics import InputError, TrainingError
-from advtopics.experiments import plan
+from advtopics.evaluation.clusters import voted_accuracy
+from advtopics.experiments import executors, inputs, plan, samples
 from advtopics.experiments.executors import run_jobs
+from advtopics.experiments.fitting import run_job
 from advtopics.experiments.inputs import prepare
 from advtopics.experiments.ledger import Ledger
 from advtopics.experiments.store import Store
+from advtopics.models.kmeans import vector_clusters
 from advtopics.reporting.report import report_texts
 from advtopics.reporting.results import Results
 
@@ -45,6 +51,8 @@ def fit(jobs, store=None):
         ("models.tomcat.settings.n_topics", 3, "n_topics is set by each job"),
         ("models.nmf.estimator", "nmf.Missing", 'models.nmf: There is no model "nmf.Missing"'),
         ("models.nmf.sentences", ["stackoverflow"], "models.nmf: only TIGAN"),
+        ("models.nmf.curves", ["stackoverflow"], "models.nmf: .*no learning curves"),
+        ("models.nmf.varies", "lda", 'models.nmf.varies: There is no model "lda"'),
         ("models.nmf.corpora", ["nyt"], 'models.nmf.corpora: There is no corpus "nyt"'),
     ],
 )
@@ -98,6 +106,62 @@ def test_a_failed_job_discards_no_other_and_workers_change_no_result(planned, mo
         fit([broken, *jobs])
     store = Store.default()
     assert not store.has(broken.key) and {job.key: store.result(job.key) for job in jobs} == alone
+
+
+def test_a_learning_curve_reaches_the_report_and_changes_no_score(planned, command):
+    lda = {"estimator": "lda.LDA", "studies": ["topics"], "settings": {"n_sweeps": 500}}
+    variant = {"estimator": "lda.LDA", "studies": ["topics"], "varies": "lda", "settings": {"n_sweeps": 500}}
+    changes = {"models.lda": lda | {"curves": ["stackoverflow"]}, "models.unwatched": variant}
+    planned(changes | {"profiles.cpu.sweep": [3, 4, 5], "profiles.cpu.seeds": [0, 1]})
+    command("jobs", "run", "--model", "lda", "--model", "unwatched")
+    rows = [row for row in Ledger("cpu").rows() if "curve" in row]
+    assert [(row["model"], row["k"]) for row in rows] == [("lda", 3)] * 2 + [("lda", 5)] * 2
+    assert [point["step"] for point in rows[0]["curve"]] == [50, 100, 200, 350]
+    assert all(point["scores"].keys() == row["scores"].keys() for row in rows for point in row["curve"])
+    texts = report_texts(Results("cpu"))
+    assert texts["tables/curves_topics.md"].count("| LDA | 2 |") == 2
+    assert texts["tables/variants_topics.md"].count("+0.000 ± 0.000 | +0.000 ± 0.000 | +0.0 ± 0.0") == 3
+
+
+def test_fits_wait_for_memory_but_one_always_runs(planned, monkeypatch):
+    jobs, lock, running, most = planned(), threading.Lock(), set(), {}
+
+    def work(job, *inputs):
+        with lock:
+            running.add(job.key)
+            most[memory] = max(most.get(memory, 0), len(running))
+        time.sleep(0.2)
+        running.remove(job.key)
+
+    monkeypatch.setattr(executors, "_work", work)
+    monkeypatch.setattr(executors, "_memory_needed", lambda dataset, inputs: 10)
+    for memory in (5, 25, 100):
+        with ThreadPoolExecutor(3) as threads:
+            pool = executors.Pool(threads.submit, lambda: 3, memory)
+            assert len(list(executors._run_on(pool, jobs, lambda job: (None, {}), "cpu"))) == len(jobs)
+    assert most == {5: 1, 25: 2, 100: 3}
+
+
+def test_vectors_come_from_a_sample_of_a_large_corpus(planned, monkeypatch):
+    models = {"estimator": "sentence_kmeans.SentenceKMeans", "studies": ["topics"], "sweep": [4]}
+    (job,) = (job for job in planned({"models.sentences": models}) if job.model == "sentences")
+    monkeypatch.setattr(samples, "SAMPLED_DOCUMENTS", 100)
+    monkeypatch.setattr(vector_clusters, "MAX_DOCUMENTS", 60)
+
+    def embed(texts, *arguments, **options):
+        return np.array([[sum(word in text for word in theme.split()) for theme in THEMES.values()] for text in texts])
+
+    monkeypatch.setattr(inputs, "embed_sentences", embed)
+    dataset, given = prepare(job, Store.default())
+    table = np.array(run_job(job, dataset, given, "cpu").result["clusters"])
+    assert len(dataset.labels) == 240 and len(given["embeddings"]) == table.sum() == 100
+    assert voted_accuracy(table) == 1  # so each vector met its own document's label
+
+
+def test_an_export_can_be_kept_to_the_headline_fits_that_need_a_gpu(planned, command):
+    planned({"models.bat": {"estimator": "bat.BAT", "studies": ["topics"]}})
+    for options, n_jobs in ([], 6), (["--headline"], 4), (["--neural"], 4), (["--headline", "--neural"], 2):
+        assert f"Wrote {n_jobs} of {n_jobs}" in command("jobs", "export", "-o", "jobs.zip", *options).err
 
 
 def test_a_dask_cluster_survives_a_killed_worker(planned, monkeypatch, tmp_path_factory):

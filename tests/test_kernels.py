@@ -96,8 +96,7 @@ def test_the_average_remembers_its_share_of_the_steps():
     for step in range(1, 1001):
         layer.weight.detach().fill_(step)
         average.update(1)
-    average.apply()
-    assert layer.weight.item() == pytest.approx(800, rel=0.01)  # the mean of t under a density of t³
+    assert average.weights()["weight"].item() == pytest.approx(800, rel=0.01)  # the mean of t under a density of t³
 
 
 def test_averaging_changes_the_topics_and_not_the_training():
@@ -119,3 +118,15 @@ def test_the_gpus_batches_and_operations_give_the_cpus_losses(name, monkeypatch)
     monkeypatch.setattr(neural, "place", ResidentDocuments)
     for loss, values in losses().items():
         np.testing.assert_allclose(values, on_cpu[loss], rtol=1e-5, err_msg=loss)
+
+
+@pytest.mark.parametrize("name", ["stomcat", "tigan", "nvdm"])
+def test_a_snapshot_is_what_a_shorter_fit_gives_and_leaves_the_training_alone(name):
+    counts, labels = planted_counts()
+    settings = {"classifier": "linear", "n_trials": 1} if name == "tigan" else {}
+    watched, whole, short = (small(name, n_steps=n, averaged_share=0.5, **settings) for n in (20, 20, 5))
+    snapshots = watched.fit_with_snapshots([0.25, 0.5], counts, labels)
+    assert list(snapshots) == [5, 10]
+    for found, expected in (watched, whole.fit(counts, labels)), (snapshots[5], short.fit(counts, labels)):
+        np.testing.assert_array_equal(found.components_, expected.components_)
+        np.testing.assert_array_equal(found.transform(counts), expected.transform(counts))

@@ -89,12 +89,13 @@ class _Query:
         self.pairs = np.column_stack(np.divmod(distinct, len(number)))
         self.pair_numbers = np.split(inverse, np.cumsum([len(code) for code in codes])[:-1])
 
-    def joint(self, topic: int, counts: Counts, floor: float) -> np.ndarray:
+    def joint(self, topic: int, counts: Counts, floor: float, neutral_unseen: bool) -> np.ndarray:
         slots = self.slots[topic]
         matrix = np.zeros((len(slots), len(slots)))
         matrix[_below(len(slots))] = counts.pairs[self.pair_numbers[topic]]
         matrix += matrix.T + np.diag(counts.words[slots])
-        return np.where(matrix >= floor, matrix, 0) / counts.total
+        joint = np.where(matrix >= floor, matrix, 0) / counts.total
+        return np.where(joint > 0, joint, np.outer(joint.diagonal(), joint.diagonal())) if neutral_unseen else joint
 
 
 def _below(size: int) -> np.ndarray:
@@ -108,12 +109,14 @@ def score_topics(
     *,
     gamma: float | Mapping[str, float] = 1,
     floor: str = "scaled",
+    neutral_unseen: bool = False,
 ) -> Coherence:
     """Score topics, each a list of words (best first) or one string of them.
 
     ``gamma`` is the power in C_A and C_V: one number, or one for each measure by name. ``floor`` is ``scaled``
     (Palmetto's count floors times this index's share of Palmetto's size), ``palmetto`` or ``none``. A topic left with
-    one lemma scores 0.
+    one lemma scores 0. With ``neutral_unseen``, two words that never meet, or less often than the floor, are taken to
+    meet as often as by chance: their NPMI is then 0, where it would be far below.
     """
     given = [topic.split() if isinstance(topic, str) else list(topic) for topic in topics]
     measures = [measures] if isinstance(measures, str) else measures
@@ -131,8 +134,9 @@ def score_topics(
         if len(normalised[topic]) == 1:
             return 0.0
         if name == GENSIM_C_V:
-            return gensim_c_v(query.joint(topic, counted, 0), query.slots[topic])
-        return PALMETTO[name].score(query.joint(topic, counted, PALMETTO[name].floor * scale), int(gammas[name]))
+            return gensim_c_v(query.joint(topic, counted, 0, neutral_unseen), query.slots[topic])
+        joint = query.joint(topic, counted, PALMETTO[name].floor * scale, neutral_unseen)
+        return PALMETTO[name].score(joint, int(gammas[name]))
 
     seen = counts[UNSEEN_WINDOW]
     return Coherence(

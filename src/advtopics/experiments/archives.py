@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -63,11 +63,13 @@ def _members(job: Job, prepare: Prepare) -> dict[str, bytes]:
     return {f"{job.data}/{name}": data for name, data in members.items()}
 
 
-def _runs_here(job: Job, entry: dict[str, Any]) -> bool:
-    """Whether this code makes the fit that was asked for. Of format 1, only the recipe version can tell."""
-    if "fitting_code" in entry:
-        return entry["fitting_code"] == code_of(job)
-    return job.recipe == recipe_version(estimator_class(job.estimator))
+def _job_to_work(entry: dict[str, Any], path: Path) -> Job:
+    job = Job(**entry["job"])
+    if "fitting_code" not in entry:  # format 1: fit it by today's recipe, and under that recipe's key
+        return replace(job, recipe=recipe_version(estimator_class(job.estimator)))
+    if entry["fitting_code"] != code_of(job):
+        raise InputError(f"{path} was exported from other code for {job.model}. Use the same commit here.")
+    return job
 
 
 def export_jobs(jobs: list[Job], prepare: Prepare, path: Path, limit: int = JOBS_LIMIT) -> int:
@@ -91,10 +93,7 @@ def export_jobs(jobs: list[Job], prepare: Prepare, path: Path, limit: int = JOBS
 def work(jobs_path: Path, runs_path: Path, store: Store, weights: bool) -> None:
     """Fit an archive's jobs and write their runs. Whatever finished is written even if the rest fails or is stopped."""
     with _opened(jobs_path, "jobs") as (archive, entries):
-        jobs = [Job(**entry["job"]) for entry in entries]
-        for job, entry in zip(jobs, entries, strict=True):
-            if not _runs_here(job, entry):
-                raise InputError(f"{jobs_path} was exported from other code for {job.model}. Use the same commit here.")
+        jobs = [_job_to_work(entry, jobs_path) for entry in entries]
         members = {name: archive.read(name) for name in archive.namelist()}
 
     @cache

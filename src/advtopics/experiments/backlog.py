@@ -7,6 +7,7 @@ from advtopics.experiments.executors import run_jobs
 from advtopics.experiments.inputs import prepare
 from advtopics.experiments.job import Job, planned_jobs
 from advtopics.experiments.ledger import Ledger
+from advtopics.experiments.params import load_params
 from advtopics.experiments.recipes import Recipes
 from advtopics.experiments.reference import open_index
 from advtopics.experiments.scoring import new_rows, scored
@@ -20,8 +21,8 @@ def _require(kind: str, names: list[str], known: set[str]) -> None:
             raise unknown(f"planned {kind}", name, sorted(known))
 
 
-def open_jobs(models: list[str], corpora: list[str]) -> list[Job]:
-    """The plan's jobs, for these models and corpora if any are named, without those entered in the ledger since."""
+def open_jobs(models: list[str], corpora: list[str], headline: bool, neural: bool) -> list[Job]:
+    """The plan's jobs, without those entered in the ledger since. Each argument that is given narrows them."""
     if not paths.GRID.exists():
         raise InputError(f"There is no {paths.GRID}. In the project's folder, run: dvc repro plan index")
     grid, jobs = read_json(paths.GRID), planned_jobs()
@@ -31,6 +32,11 @@ def open_jobs(models: list[str], corpora: list[str]) -> list[Job]:
         jobs = [job for job in jobs if job.model in models]
     if corpora:
         jobs = [job for job in jobs if job.corpus in corpora]
+    if headline:
+        entries = load_params().models
+        jobs = [job for job in jobs if job.model in entries and entries[job.model].headline]
+    if neural:
+        jobs = [job for job in jobs if job.neural]
     if grid["trusts_ledger"]:
         jobs, _ = Ledger(grid["profile"]).split(jobs, Recipes.read())
     return jobs

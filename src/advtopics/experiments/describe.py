@@ -56,6 +56,8 @@ def _model(params: Params, name: str) -> dict[str, Any]:
     estimator = estimator_class(entry.estimator)
     if entry.sentences and not estimator.writes_sentences:
         raise InputError("only TIGAN and its extensions write sentences.")
+    if entry.curves and not estimator.takes_snapshots:
+        raise InputError("it cannot be read part of the way through its training, so it has no learning curves.")
     described: dict[str, Any] = {"estimator": entry.estimator, "title": entry.title}
     if estimator.seeded:
         described["seed_words"] = {corpus: m.seed_words for corpus, m in manifests().items() if m.seed_words}

@@ -4,6 +4,7 @@ These settings belong to a machine, not to an experiment, so they come from the 
 """
 
 import itertools
+import math
 import os
 import platform
 import traceback
@@ -25,6 +26,9 @@ from advtopics.processes import end_with_parent
 from advtopics.progress import say, track
 
 GPU_FITS_AT_ONCE = 16
+MEMORY_SHARE = 0.6  # of the machine's, for the fits in flight; the corpora that wait for them need the rest
+# What a fit may take: a worker's libraries, and copies of its corpus. LDA's sampler takes the most.
+BYTES_PER_FIT, BYTES_PER_DOCUMENT, BYTES_PER_ENTRY = 0.5e9, 600, 50
 WORKER_ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1") | {
     # Or glibc hands each step's large tensors back to the system, and the next step faults them in again.
     "MALLOC_MMAP_MAX_": "0",
@@ -36,6 +40,7 @@ Prepare = Callable[[Job], tuple[Any, dict[str, Any]]]
 class Pool(NamedTuple):
     submit: Callable[..., Future[Any]]
     capacity: Callable[[], int]  # jobs in flight; only their inputs are held in memory
+    memory: float = math.inf  # bytes for them all; a cluster's workers mind their own
 
 
 class OtherCode(InputError):
@@ -66,6 +71,15 @@ def _work_with_code(code: str, work: Callable[..., Any], job: Job, *arguments: A
             "Install the same commit there, and start it again."
         )
     return work(job, *arguments)
+
+
+def _local_memory() -> float:
+    return MEMORY_SHARE * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def _memory_needed(dataset: Any, inputs: dict[str, Any]) -> float:
+    vectors = sum(8 * value.nbytes for value in inputs.values() if hasattr(value, "nbytes"))
+    return BYTES_PER_FIT + BYTES_PER_DOCUMENT * len(dataset.labels) + BYTES_PER_ENTRY * dataset.counts.nnz + vectors
 
 
 def _workers(default: int) -> int:
@@ -99,7 +113,7 @@ def _gpu_threads() -> Iterator[Pool]:
     # That limit is the whole process's. Held here, it is also what each job finds, and so what each restores.
     workers = _workers(GPU_FITS_AT_ONCE)
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as threads:
-        yield Pool(threads.submit, lambda: workers)
+        yield Pool(threads.submit, lambda: workers, _local_memory())
 
 
 @contextmanager
@@ -119,7 +133,7 @@ def _processes(n_jobs: int) -> Iterator[Pool]:
     # The pool replaces a worker whose memory has grown, as it does on loading more libraries. No job is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
-        yield Pool(lambda *call: executor().submit(*call), lambda: workers)
+        yield Pool(lambda *call: executor().submit(*call), lambda: workers, _local_memory())
     finally:
         executor().shutdown(kill_workers=True)
 
@@ -156,17 +170,31 @@ def _pools(jobs: Sequence[Job], device: str) -> list[tuple[AbstractContextManage
     return [(_gpu_threads(), neural), (_processes(len(rest)), rest)]
 
 
+def _run_on(pool: Pool, jobs: Sequence[Job], prepare: Prepare, device: str) -> Iterator[tuple[Job, Future[Any]]]:
+    """Start the jobs in order, each as soon as the pool has a place and the memory for it."""
+    running: dict[Future[Any], tuple[Job, float]] = {}
+
+    def ended() -> Iterator[tuple[Job, Future[Any]]]:
+        for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
+            yield running.pop(future)[0], future
+
+    for job in jobs:
+        while len(running) >= pool.capacity():
+            yield from ended()
+        prepared = prepare(job)
+        needed = _memory_needed(*prepared)
+        while running and needed + sum(memory for _, memory in running.values()) > pool.memory:
+            yield from ended()
+        running[pool.submit(_work, job, *prepared, device)] = job, needed
+    while running:
+        yield from ended()
+
+
 def _completed(jobs: Sequence[Job], prepare: Prepare) -> Iterator[tuple[Job, Future[Any]]]:
     device = asked_device()
     for context, group in _pools(jobs, device):
         with context as pool:
-            waiting, running = list(reversed(group)), dict[Future[Any], Job]()
-            while waiting or running:
-                while waiting and len(running) < pool.capacity():
-                    job = waiting.pop()
-                    running[pool.submit(_work, job, *prepare(job), device)] = job
-                for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
-                    yield running.pop(future), future
+            yield from _run_on(pool, group, prepare, device)
 
 
 def _in_order(jobs: list[Job]) -> list[Job]:

@@ -13,12 +13,14 @@ from advtopics.evaluation.disentanglement import disentanglement
 from advtopics.evaluation.topics import selection_score
 from advtopics.experiments.code import code_digest
 from advtopics.experiments.job import Job
+from advtopics.experiments.samples import text_sample
 from advtopics.models.base import Supervised, TopicModel
 from advtopics.models.registry import create, estimator_class
 from advtopics.models.storage import model_files
 from advtopics.text.plain_bags import PlainBags
 
 TOP_WORDS = {"topics": 10, "clusters": 20}  # as many as each paper prints
+CURVE_SHARES = (0.1, 0.2, 0.4, 0.7)  # of the training, after which a learning curve has a point
 
 
 @dataclass
@@ -47,19 +49,28 @@ def code_of(job: Job) -> str:
 
 def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, verbose: bool = False) -> Outcome:
     """Fit on the training documents, then tabulate topics and predicted classes against the labels."""
+    if "embeddings" in job.inputs:
+        dataset = text_sample(dataset)  # only those documents have a sentence vector
     settings = job.settings | {"n_topics": job.k, "random_state": job.seed}
     model = create(job.estimator, settings, device=device, verbose=verbose)
     train = ~dataset.held_out
     if model.supervised:
         train &= dataset.labels >= 0
     given = {name: inputs[name][train] if name == "embeddings" else inputs[name] for name in job.inputs}
-    model.fit(dataset.counts[train], dataset.labels[train] if model.supervised else None, **given)
-    result = {
-        "topics": [" ".join(words) for words in model.top_words(dataset.vocabulary, TOP_WORDS[job.study])],
+    labels = dataset.labels[train] if model.supervised else None
+    snapshots = model.fit_with_snapshots(CURVE_SHARES if job.curve else (), dataset.counts[train], labels, **given)
+
+    def findings(fitted: TopicModel) -> dict[str, Any]:
+        topics = [" ".join(words) for words in fitted.top_words(dataset.vocabulary, TOP_WORDS[job.study])]
+        return {"topics": topics} | _tables(fitted, dataset, inputs.get("embeddings"))
+
+    result = findings(model) | {
         "history": {name: values.tolist() for name, values in model.history_.items()},
         "device": model.device_name(),
         "versions": {name: metadata.version(name) for name in ("numpy", "scikit-learn", "torch")},
-    } | _tables(model, dataset, inputs.get("embeddings"))
+    }
+    if snapshots:
+        result["curve"] = [{"step": step} | findings(earlier) for step, earlier in snapshots.items()]
     if job.writer_steps:
         result |= _sentences(job, model, dataset, inputs["sentences"])
     return Outcome(result, model_files(model))

@@ -1,9 +1,10 @@
 """What a job needs beside its counts. Vectors are costly, so the run store keeps them for other jobs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from filelock import FileLock
@@ -14,6 +15,7 @@ from advtopics.experiments import first_store, paths
 from advtopics.experiments.code import code_digest
 from advtopics.experiments.executors import asked_device
 from advtopics.experiments.job import Job
+from advtopics.experiments.samples import text_sample
 from advtopics.experiments.store import Store
 from advtopics.files import atomic, digest
 from advtopics.nn.encoder import embed_sentences
@@ -25,12 +27,17 @@ from advtopics.text.vectors import RECIPES, train_word_vectors
 Prepared = tuple[Dataset, dict[str, Any]]
 
 
+class Corpus(NamedTuple):
+    whole: Dataset  # without its texts
+    sample: Dataset  # with them
+
+
 @cache
-def _dataset(folder: Path, identity: str) -> Dataset:
+def _corpus(folder: Path, identity: str) -> Corpus:
     dataset = Dataset.load(folder)
     if dataset.describe()["id"] != identity:
         raise InputError(f"{folder} has changed since the plan was made. Run: dvc repro plan")
-    return dataset
+    return Corpus(replace(dataset, texts=None), text_sample(dataset))
 
 
 def _vocabulary(dataset: Dataset, tokeniser: dict[str, Any]) -> list[str]:
@@ -62,7 +69,7 @@ MAKERS: dict[str, Callable[[Dataset, dict[str, Any]], Any]] = {
 
 @cache
 def input_code(name: str) -> str:
-    return code_digest(MAKERS[name])
+    return code_digest(MAKERS[name], text_sample)
 
 
 def _stored_vectors(store: Store, job: Job, name: str, dataset: Dataset) -> np.ndarray:
@@ -80,13 +87,13 @@ def _stored_vectors(store: Store, job: Job, name: str, dataset: Dataset) -> np.n
 
 def prepare(job: Job, store: Store) -> Prepared:
     """The job's corpus without its texts, and its other inputs by name."""
-    dataset = _dataset((paths.PROCESSED / job.corpus / job.study).resolve(), job.data)
+    whole, sample = _corpus((paths.PROCESSED / job.corpus / job.study).resolve(), job.data)
     inputs: dict[str, Any] = {}
     for name in job.input_names:
         if name not in RECIPES:
-            inputs[name] = MAKERS[name](dataset, job.tokeniser)
-        elif dataset.texts:
-            inputs[name] = _stored_vectors(store, job, name, dataset)
+            inputs[name] = MAKERS[name](sample, job.tokeniser)
+        elif sample.texts:
+            inputs[name] = _stored_vectors(store, job, name, sample)
         else:
             inputs[name] = None  # the model trains its own word vectors, on the counts
-    return Dataset(dataset.counts, dataset.vocabulary, dataset.labels, dataset.held_out), inputs
+    return whole, inputs

@@ -16,6 +16,7 @@ class Job(Fit):
     environment: str  # digest of the code that runs, the libraries' versions and `refit`
     priority: int  # lower goes first
     first_key: str | None = None  # where a run store of release 0.1 would have it
+    curve: bool = False  # whether it is also read part of the way through its training
 
     @property
     def key(self) -> str:

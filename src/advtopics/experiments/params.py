@@ -56,6 +56,8 @@ class Model(Section):
     sweep: list[Topics] | None = None
     headline: bool = False
     sentences: list[str] = []
+    curves: list[str] = []
+    varies: str | None = None
     settings: Settings = {}
 
     @property
@@ -104,6 +106,8 @@ def _check_names(params: Params) -> None:
     for name, model in params.models.items():
         require(f"models.{name}.corpora", "corpus", model.corpora, params.corpora)
         require(f"models.{name}.sentences", "corpus", model.sentences, params.corpora)
+        require(f"models.{name}.varies", "model", [model.varies] if model.varies else [], params.models)
+        require(f"models.{name}.curves", "corpus", model.curves, params.corpora)
         require(f"models.{name}.profiles", "profile", model.profiles, params.profiles)
     estimators = {model.class_name for model in params.models.values()}
     for name, profile in params.profiles.items():

@@ -85,19 +85,20 @@ def _can_run(model: TopicModel, fit: Fit, dataset: Dataset) -> bool:
 
 
 def _job(params: Params, recipes: Recipes, fit: Fit, model: TopicModel, dataset: Dataset) -> Job:
-    is_headline, refit = params.models[fit.model].headline, params.refit or None
+    entry, refit, sweep = params.models[fit.model], params.refit or None, topic_numbers(params, fit.model, dataset)
     job = Job(
         **asdict(fit),
         neural=model.neural,
         inputs=list(model.extra_inputs()),
         tokeniser=dataset["tokeniser"],
         environment="",
-        priority=2 * _seeds(params, fit.model).index(fit.seed) + (0 if is_headline else 1),
+        priority=2 * _seeds(params, fit.model).index(fit.seed) + (0 if entry.headline else 1),
+        curve=fit.corpus in entry.curves and fit.k in (*sweep[:1], *sweep[-1:]),
     )
     code = [fitting_code(fit.estimator, bool(fit.writer_steps)), *map(input_code, job.input_names)]
     return replace(
         job,
-        environment=digest(code, library_versions(), refit),
+        environment=digest(code, library_versions(), refit, job.curve),
         first_key=first_key(job, library_versions(), refit, recipes.first_defaults(fit.estimator)),
     )
 
@@ -134,6 +135,7 @@ def _grid(params: Params, datasets: list[Dataset], jobs: list[Job]) -> dict[str,
         used = [d for d in datasets if any((job.corpus, job.study) == (d["corpus"], d["study"]) for job in own)]
         models[name] = {
             "supervised": estimator_class(entry.estimator).supervised,
+            "varies": entry.varies,
             "cells": {f"{d['corpus']}/{d['study']}": topic_numbers(params, name, d) for d in used},
             "fits": [job.slot for job in own],
         }

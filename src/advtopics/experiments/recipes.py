@@ -13,6 +13,7 @@ from advtopics.files import read_json, read_versioned, write_versioned
 
 FORMAT_VERSION = 2
 COHERENCE = "coherence"  # among a row's `measures`, it stands for every score of the topics' words
+NEUTRAL = "_neutral"  # ends the name of a coherence for which pairs that the index never saw count as 0
 SENTENCE_SCORES = ("code_recovered", "overlap_same_topic", "overlap_same_noise", "distinct")
 OLDER_MEASURE = "older measure"
 OLDER_INDEX = "older index"
@@ -52,11 +53,16 @@ class Recipes:
         known = self.estimators.get(estimator, {"defaults": {}, "first_defaults": {}})
         return known["defaults"] | known["first_defaults"]
 
+    def settings(self, profile: str, model: str) -> Settings:
+        """All of a model's settings in a profile, defaults included."""
+        defaults = self.estimators[self.models[model]["estimator"]]["defaults"]
+        return defaults | self.profiles[profile]["models"][model]["settings"]
+
     def fit(self, profile: str, model: str, dataset: dict[str, Any], k: int, seed: int, writes: bool) -> Fit:
         """The fit that is wanted today for a slot."""
         entry, chosen = self.models[model], self.profiles[profile]["models"][model]
-        settings = dict(self.estimators[entry["estimator"]]["defaults"])
-        if "seed_words" in entry:
+        settings = self.settings(profile, model)
+        if "seed_words" in entry and "seed_words" not in chosen["settings"]:
             settings["seed_words"] = entry["seed_words"].get(dataset["corpus"], [])
         return Fit(
             model=model,
@@ -67,7 +73,7 @@ class Recipes:
             data=dataset["id"],
             k=k,
             seed=seed,
-            settings=settings | chosen["settings"],
+            settings=settings,
             writer_steps=self.profiles[profile]["writer_steps"] if writes else None,
         )
 

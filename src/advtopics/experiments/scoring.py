@@ -1,6 +1,7 @@
 """The ``score`` stage: turning finished runs into ledger rows, and scoring rows again when a measure has changed.
 
-A row keeps its topics' words and its tables of topics against classes, so neither needs a new fit.
+A row keeps its topics' words and its tables of topics against classes, so neither needs a new fit. So does each
+point of its learning curve.
 """
 
 from collections.abc import Callable
@@ -19,13 +20,14 @@ from advtopics.experiments.code import code_digest
 from advtopics.experiments.fit import Row
 from advtopics.experiments.job import Job, finished_runs
 from advtopics.experiments.ledger import Ledger, row_key
-from advtopics.experiments.recipes import COHERENCE, SENTENCE_SCORES
+from advtopics.experiments.recipes import COHERENCE, NEUTRAL, SENTENCE_SCORES
 from advtopics.files import digest, read_json
 from advtopics.progress import say
 from advtopics.text.lemmas import dictionary_versions
 
 GAMMA = {"c_a": 2}  # as Palmetto had it when ToMCAT's paper was written
 SCORED_WORDS = 10
+CLAIMED = ("c_a", "c_p", "npmi", "gensim_c_v")  # the measures that the papers report
 DIGITS = 6
 TABLE_MEASURES: dict[str, dict[str, Callable[[np.ndarray], float]]] = {
     "clusters": CLUSTER_MEASURES,
@@ -67,8 +69,11 @@ def _rounded(score: Any) -> float:
 def _word_scores(fits: list[list[str]], index: Index) -> list[dict[str, Any]]:
     """The scores of each fit's topics. They are counted in one pass, since fits share most of their words and pairs."""
     topics = [[topic.split()[:SCORED_WORDS] for topic in fit] for fit in fits]
-    coherence = score_topics(index, [topic for fit in topics for topic in fit], list(WINDOWS), gamma=GAMMA)
+    every = [topic for fit in topics for topic in fit]
+    coherence = score_topics(index, every, list(WINDOWS), gamma=GAMMA)
     scores = coherence.scores | {"coverage": coherence.coverage, "unseen_pairs": coherence.unseen_pairs}
+    neutral = score_topics(index, every, CLAIMED, gamma=GAMMA, neutral_unseen=True)
+    scores |= {name + NEUTRAL: values for name, values in neutral.scores.items()}
     ends = np.cumsum([len(fit) for fit in fits])
     return [
         {name: values[end - len(fit) : end].mean() for name, values in scores.items()} | {"diversity": diversity(fit)}
@@ -76,13 +81,21 @@ def _word_scores(fits: list[list[str]], index: Index) -> list[dict[str, Any]]:
     ]
 
 
+def _accuracies(tables: dict[str, Any]) -> dict[str, float]:
+    return {
+        name: _rounded(measure(np.array(table)))
+        for kind, table in tables.items()
+        for name, measure in TABLE_MEASURES[kind].items()
+    }
+
+
 def _with_accuracies(row: Row) -> Row:
     """With no table, a row keeps the accuracies that it has."""
-    scores, measures = dict(row["scores"]), dict(row["measures"])
-    for kind, table in row["tables"].items():
-        for name, measure in TABLE_MEASURES[kind].items():
-            scores[name], measures[name] = _rounded(measure(np.array(table))), measure_ids()[name]
-    return row | {"scores": scores, "measures": measures}
+    found = _accuracies(row["tables"])
+    row = row | {"scores": row["scores"] | found, "measures": row["measures"] | {n: measure_ids()[n] for n in found}}
+    if "curve" in row:
+        row["curve"] = [point | {"scores": point["scores"] | _accuracies(point["tables"])} for point in row["curve"]]
+    return row
 
 
 def scored(rows: list[Row], index: Index) -> list[Row]:
@@ -93,11 +106,20 @@ def scored(rows: list[Row], index: Index) -> list[Row]:
         return rows
     if len(due) > 1:
         say(f"Scoring the topics of {len(due)} fits ...")
-    for row, words in zip(due, _word_scores([row["topics"] for row in due], index), strict=True):
-        kept = {name: score for name, score in row["scores"].items() if name in (*row["measures"], *SENTENCE_SCORES)}
-        row["scores"] = kept | {name: _rounded(score) for name, score in words.items()}
+    points = [(row, point) for row in due for point in (row, *row.get("curve", []))]
+    for (row, point), words in zip(points, _word_scores([p["topics"] for _, p in points], index), strict=True):
+        kept = {name: score for name, score in point["scores"].items() if name in (*row["measures"], *SENTENCE_SCORES)}
+        point["scores"] = kept | {name: _rounded(score) for name, score in words.items()}
         row["index"], row["measures"][COHERENCE] = index.describe(), identity
     return rows
+
+
+def _tables(result: dict[str, Any]) -> dict[str, Any]:
+    return {kind: result[kind] for kind in TABLE_MEASURES if kind in result}
+
+
+def _unscored_point(point: dict[str, Any]) -> dict[str, Any]:
+    return {"step": point["step"], "scores": {}, "topics": point["topics"], "tables": _tables(point)}
 
 
 def _unscored_row(job: Job, result: dict[str, Any], open_text: bool) -> Row:
@@ -106,8 +128,9 @@ def _unscored_row(job: Job, result: dict[str, Any], open_text: bool) -> Row:
     row |= {name: result[name] for name in ("device", "versions", "topics")}
     if "sentences" in result and open_text:  # the rest stay in the run store, outside git
         row["sentences"] = result["sentences"]
-    tables = {kind: result[kind] for kind in TABLE_MEASURES if kind in result}
-    return row | {"index": None, "tables": tables, "measures": {}}
+    if "curve" in result:
+        row["curve"] = [_unscored_point(point) for point in result["curve"]]
+    return row | {"index": None, "tables": _tables(result), "measures": {}}
 
 
 def new_rows(runs: list[tuple[Job, dict[str, Any]]], grid: dict[str, Any], index: Index) -> list[Row]:

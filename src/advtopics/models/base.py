@@ -1,7 +1,7 @@
 """What every model shares: the scikit-learn interface, the check of settings and the check of input."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self, dataclass_transform, get_type_hints
 
@@ -36,7 +36,15 @@ def estimator(cls: type[Any]) -> Any:
 @cache
 def _validators(cls: Any) -> dict[str, TypeAdapter[Any]]:
     hints = get_type_hints(cls, include_extras=True)
-    return {field.name: TypeAdapter(hints[field.name]) for field in fields(cls)}
+    return {setting.name: TypeAdapter(hints[setting.name]) for setting in fields(cls)}
+
+
+@dataclass
+class Snapshots:
+    """Copies of a model as it stood part of the way through its training."""
+
+    shares: Sequence[float] = ()  # of the training's length
+    models: dict[int, Any] = field(default_factory=dict)  # by the number of steps or sweeps
 
 
 @dataclass(repr=False, eq=False)
@@ -61,6 +69,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     neural: ClassVar[bool] = False  # it has a `device`, and a GPU would train it
     seeded: ClassVar[bool] = False  # it has `seed_words`, which fix its number of topics
     writes_sentences: ClassVar[bool] = False
+    takes_snapshots: ClassVar[bool] = False
+
+    _snapshots = Snapshots()  # none are wanted, except within `fit_with_snapshots`
 
     def extra_inputs(self) -> tuple[str, ...]:
         """Names of the keyword arguments that ``fit`` takes: ``word_vectors``, ``embeddings`` or ``vocabulary``."""
@@ -97,7 +108,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         self.check_size(int(filled.sum()), counts.shape[1])
         inputs |= self._labels(y, filled)
         if not filled.all():
-            counts, inputs = counts[filled], _take(inputs, filled)
+            counts, inputs = counts[filled], inputs_of_rows(inputs, filled)
         self.history_: dict[str, np.ndarray] = {}
         seed = np.random.SeedSequence(self.random_state).generate_state(1)[0]
         self._fit(counts, int(seed) >> 1, **inputs)
@@ -105,6 +116,16 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             del self.components_
             raise TrainingError(f"{type(self).__name__} ended with topics that are not finite.")
         return self
+
+    def fit_with_snapshots(self, shares: Sequence[float], X: Any, y: Any = None, **inputs: Any) -> dict[int, Self]:
+        """Fit as ``fit`` does. Returns the model as it stood after about each share of its steps, by their number."""
+        if shares and not self.takes_snapshots:
+            raise InputError(f"{type(self).__name__} cannot be read part of the way through its training.")
+        self._snapshots = Snapshots(shares)
+        try:
+            return self.fit(X, y, **inputs)._snapshots.models
+        finally:
+            del self._snapshots
 
     def transform(self, X: Any, embeddings: Any = None) -> np.ndarray:
         """Topic proportions of shape (documents, topics). The row of a document with no known word is all zeros."""
@@ -156,7 +177,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             chunk = filled[start : start + CHUNK_DOCUMENTS]
             proportions, rows = np.zeros((len(chunk), len(self.components_))), start + np.flatnonzero(chunk)
             if len(rows):
-                weights = self._transform(counts[rows].astype(float), **_take(inputs, rows)) + np.finfo(float).tiny
+                weights = (
+                    self._transform(counts[rows].astype(float), **inputs_of_rows(inputs, rows)) + np.finfo(float).tiny
+                )
                 proportions[chunk] = weights / weights.sum(axis=1, keepdims=True)
             yield proportions
 
@@ -243,5 +266,5 @@ def largest_topic(proportions: np.ndarray) -> np.ndarray:
     return np.where(proportions.any(axis=1), proportions.argmax(axis=1), NO_TOPIC)
 
 
-def _take(inputs: dict[str, Any], rows: np.ndarray) -> dict[str, Any]:
+def inputs_of_rows(inputs: dict[str, Any], rows: np.ndarray) -> dict[str, Any]:
     return {name: value[rows] if name in ("embeddings", "labels") else value for name, value in inputs.items()}

@@ -1,7 +1,9 @@
 """The base class of the neural models, which ties a model's networks and training step to the engine."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 import torch
@@ -18,6 +20,7 @@ from advtopics.nn.engine import History, Step, place, train, training_on
 from advtopics.nn.layers import calibrating
 
 CALIBRATION_ROWS = 8192
+Weights = dict[str, Tensor]
 BatchSize = Annotated[int, Field(ge=2)]
 Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")]
 
@@ -39,6 +42,19 @@ class Run:
     batch_size: int
     targets: Tensor | None = None  # a row for each document: its class, or the topics that a teacher gave it
     average: Average | None = None
+    n_steps_taken: int = 0
+    snapshot_steps: Sequence[float] = ()
+    snapshots: dict[int, Weights] = field(default_factory=dict)  # by the number of steps taken
+
+    def weights(self) -> Weights:
+        """A copy on the CPU of the weights that the fit would keep if it ended now."""
+        state = self.networks.state_dict() | (self.average.weights() if self.average else {})
+        return {name: values.to("cpu", copy=True) for name, values in state.items()}
+
+    def count_steps(self, n_steps: int) -> None:
+        self.n_steps_taken += n_steps
+        if any(self.n_steps_taken - n_steps < step <= self.n_steps_taken for step in self.snapshot_steps):
+            self.snapshots[self.n_steps_taken] = self.weights()
 
     def rows(self) -> Tensor:
         """A batch's document numbers, drawn with replacement so that every batch is full."""
@@ -64,6 +80,7 @@ class NeuralModel(TopicModel):
     device: Device = "auto"
 
     neural: ClassVar[bool] = True
+    takes_snapshots: ClassVar[bool] = True
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder",)  # the rest are needed only for training
 
     def device_name(self) -> str:
@@ -103,6 +120,7 @@ class NeuralModel(TopicModel):
         on_device = None if targets is None else torch.tensor(targets, device=device)
         run = Run(networks.to(device), place(documents, device), Draws(seed + 1, device), self.batch_size, on_device)
         run.average = Average(networks, self.averaged_share) if self.averaged_share else None
+        run.snapshot_steps = [share * self.n_steps for share in self._snapshots.shares]
         return run
 
     def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
@@ -110,31 +128,40 @@ class NeuralModel(TopicModel):
         return run, self._take_steps(run, self._step(run), self.n_steps, activity=type(self).__name__)
 
     def _take_steps(self, run: Run, step: Step, n_steps: int, activity: str) -> History:
-        return train(step, n_steps, run.draws, activity=activity, progress=self.verbose, average=run.average)
+        return train(
+            step,
+            n_steps,
+            run.draws,
+            activity=activity,
+            progress=self.verbose,
+            average=run.average,
+            after_stretch=run.count_steps,
+        )
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
-        networks = self._fit_networks(counts, seed, targets=labels, **inputs)
-        with torch.no_grad():
-            self.components_ = self._topics(networks).numpy().astype(float)
+        self._fit_networks(counts, seed, targets=labels, **inputs)
 
-    def _fit_networks(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> Networks:
-        """Train the networks, and keep the weights that ``_transform`` needs."""
+    def _fit_networks(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         with training_on(choose_device(self.device).device, self.batch_size * self.hidden * counts.shape[1]):
             run, self.history_ = self._train(counts, seed, **inputs)
-            if run.average:
-                run.average.apply()
+            weights = run.weights()
             run.networks.cpu()
-        return self._finish(run, seed)
+        for n_steps, earlier in run.snapshots.items():
+            self._snapshots.models[n_steps] = copy(self)._finish(run, earlier, seed)
+        self._finish(run, weights, seed)
 
     @torch.no_grad()
-    def _finish(self, run: Run, seed: int) -> Networks:
+    def _finish(self, run: Run, weights: Weights, seed: int) -> Self:
+        """Set BatchNorm's statistics for these weights. Keep the topics, and the weights that ``_transform`` needs."""
         networks, matrix = run.networks.eval(), run.documents.matrix
+        networks.load_state_dict(weights, assign=True)
         rows = np.random.default_rng(seed).permutation(matrix.shape[0])[:CALIBRATION_ROWS]
         with calibrating(networks):
             self._calibrate(networks, SparseRows.take(matrix, rows), Draws(seed + 2, torch.device("cpu")))
         state = networks.state_dict()
         self.weights_ = {name: state[name].numpy() for name in state if name.partition(".")[0] in self.kept_networks}
-        return networks
+        self.components_ = self._topics(networks).detach().numpy().astype(float)
+        return self
 
     def _fitted_networks(self, *names: str) -> Networks:
         """Networks with the learned weights, in double precision so that no result depends on its batch."""

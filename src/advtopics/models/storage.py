@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 DESCRIPTION_FILE = "estimator.json"
 WEIGHTS_FILE = "estimator.safetensors"
+# What held for a model that was saved before these settings existed.
+FIRST_SETTINGS = {"averaged_share": 0.0, "small_start": False, "norm_epsilon": 1e-3}
 
 
 def pack(arrays: dict[str, np.ndarray]) -> bytes:
@@ -45,7 +47,9 @@ def model_files(model: "TopicModel") -> dict[str, bytes]:
 
 def restore_model(files: dict[str, bytes]) -> "TopicModel":
     description, arrays = json.loads(files[DESCRIPTION_FILE]), safetensors.numpy.load(files[WEIGHTS_FILE])
-    model = estimator_class(description["estimator"])(**description["settings"])
+    model = estimator_class(description["estimator"])()
+    first = {name: value for name, value in FIRST_SETTINGS.items() if name in model.get_params()}
+    model.set_params(**first | description["settings"])
     learned: dict[str, Any] = {name: array for name, array in arrays.items() if "/" not in name}
     for name, entry in description["learned"].items():
         if "keys" in entry:

@@ -1,7 +1,7 @@
 """A running average of a fit's weights."""
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 
 class Average:
@@ -12,7 +12,8 @@ class Average:
     """
 
     def __init__(self, networks: nn.Module, share: float) -> None:
-        self.values = [parameter.detach() for parameter in networks.parameters() if parameter.requires_grad]
+        trained = {name: weight.detach() for name, weight in networks.named_parameters() if weight.requires_grad}
+        self.names, self.values = list(trained), list(trained.values())
         self.means = [value.clone() for value in self.values]
         self.share, self.n_steps = share, 0
 
@@ -20,6 +21,5 @@ class Average:
         self.n_steps += n_new_steps
         torch._foreach_lerp_(self.means, self.values, min(1.0, n_new_steps / (self.share * self.n_steps)))
 
-    def apply(self) -> None:
-        """Give the networks the averaged weights."""
-        torch._foreach_copy_(self.values, self.means)
+    def weights(self) -> dict[str, Tensor]:
+        return dict(zip(self.names, self.means, strict=True))

@@ -103,7 +103,8 @@ class PenalisedCritic(nn.Module):
         # The first layer is linear, so interpolating its outputs is interpolating its inputs.
         mixed = torch.lerp(fake_hidden.detach(), real_hidden.detach(), draws.uniform(len(fake), 1))
         penalty = (self._steepness(self._slopes(mixed)) - 1).square().mean()
-        gap = halves_gap(self.rest(torch.cat([real_hidden, fake_hidden])))
+        real_score, fake_score = self.rest(torch.cat([real_hidden, fake_hidden])).view(2, -1).mean(dim=1).unbind()
+        gap = real_score - fake_score
         return self.penalty_weight * penalty - gap, {"wasserstein": gap, "penalty": penalty}
 
     def _steepness(self, slopes: Tensor) -> Tensor:
@@ -127,9 +128,3 @@ class PenalisedCritic(nn.Module):
                 assert isinstance(layer, nn.LeakyReLU)
                 slopes = torch.ops.aten.leaky_relu_backward(slopes, values, layer.negative_slope, False)
         return slopes
-
-
-def halves_gap(scores: Tensor) -> Tensor:
-    """The mean of the first half of a batch's scores less the mean of the second."""
-    real, fake = scores.view(2, -1).mean(dim=1).unbind()
-    return real - fake

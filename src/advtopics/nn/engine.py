@@ -75,9 +75,19 @@ class _Totals:
 
 
 def train(
-    step: Step, n_steps: int, draws: Draws, *, activity: str, progress: bool, average: Average | None = None
+    step: Step,
+    n_steps: int,
+    draws: Draws,
+    *,
+    activity: str,
+    progress: bool,
+    average: Average | None = None,
+    after_stretch: Callable[[int], None] | None = None,
 ) -> History:
-    """Take ``n_steps`` steps. Returns each loss's mean over up to 50 stretches, and the ``step`` that ends each."""
+    """Take ``n_steps`` steps. Returns each loss's mean over up to 50 stretches, and the ``step`` that ends each.
+
+    ``after_stretch`` is told how many steps each stretch had.
+    """
     totals, on_gpu = _Totals(step), draws.device.type == "cuda"
     ends = np.unique(np.linspace(0, n_steps, LOG_POINTS + 1).round().astype(int))
     means = []
@@ -97,4 +107,6 @@ def train(
                     raise TrainingError(
                         f"{activity}: the {name} loss became {value} by step {end}. Lower the learning rate."
                     )
+            if after_stretch:
+                after_stretch(int(end - start))
     return {"step": ends[1:]} | dict(zip(totals.names, np.array(means).T.copy(), strict=True))

@@ -111,9 +111,13 @@ def perceptron(n_in: int, hidden: int, n_out: int, init: torch.Generator) -> nn.
     return nn.Sequential(Linear(n_in, hidden, init), nn.LeakyReLU(0.1), BatchNorm(hidden), Linear(hidden, n_out, init))
 
 
+def linear_layers(network: nn.Sequential) -> list[Linear]:
+    return [layer for layer in network if isinstance(layer, Linear)]
+
+
 def output_bias(network: nn.Sequential) -> Tensor:
     """The bias of the last linear layer, for setting where a generator starts."""
-    return [layer for layer in network if isinstance(layer, Linear)][-1].bias.detach()
+    return linear_layers(network)[-1].bias.detach()
 
 
 def pass_through_norms(network: nn.Sequential, inputs: Tensor) -> None:

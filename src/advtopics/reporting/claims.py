@@ -1,23 +1,33 @@
 """The papers' claims, each tested on the ledger."""
 
-from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 import pandas as pd
 
+from advtopics.experiments.recipes import NEUTRAL
 from advtopics.reporting import names
-from advtopics.reporting.differences import Difference, difference, difference_text, steadiness, topic_agreement
-from advtopics.reporting.results import COLUMNS, OUTDATED, Results, select
+from advtopics.reporting.differences import (
+    Difference,
+    agreement_by_seed,
+    difference_text,
+    differences,
+    signed,
+    steadiness,
+)
+from advtopics.reporting.published import UNSTATED_K
+from advtopics.reporting.results import Results, select
 from advtopics.reporting.table import Table
+from advtopics.reporting.verdicts import FAILS, JUDGED, WITHHELD, Bounds, tally, verdict
 
-HOLDS, FAILS, INCONCLUSIVE, NOT_RUN = "holds", "does not hold", "inconclusive", "not run"
 COHERENCE = ("c_a", "c_p", "npmi")
 
 
 @dataclass(frozen=True)
 class Claim:
-    """``model`` leads the best of ``rivals`` by an amount within ``bounds``, on every measure."""
+    """In every cell, ``model`` leads each of ``rivals`` by an amount within ``bounds``."""
 
     source: str
     words: str
@@ -25,9 +35,20 @@ class Claim:
     model: str
     rivals: tuple[str, ...]
     metrics: tuple[str, ...]
-    each_corpus: bool = False  # claimed of every corpus, not of their mean
-    bounds: tuple[float, float] = (0, inf)
+    paired: bool = False  # whether a seed gives the model and its rival the same first weights
+    bounds: Bounds = (0, inf)
     corpora: tuple[str, ...] = ()  # if fewer than the paper's table has
+
+
+class Comparison(NamedTuple):
+    corpus: str
+    k: int
+    metric: str
+    paper: Difference | None
+    lead: Difference | None  # over the best rival
+    neutral: Difference | None  # the same, with unseen pairs counting as 0
+    verdict: str
+    reason: str
 
 
 UNSUPERVISED = ("nvdm", "prodlda", "atm", "bat", "lda", "scholar")
@@ -36,72 +57,40 @@ CLUSTERERS = ("mean-vectors-kmeans", "sent2vec-kmeans", "lda-kmeans", "nvdm", "p
 # fmt: off
 CLAIMS = [
     Claim("ToMCAT 4.2.1", "our model achieves the highest scores on all datasets and topic coherence measures",
-          "topics", "tomcat", UNSUPERVISED, COHERENCE, each_corpus=True),
+          "topics", "tomcat", UNSUPERVISED, COHERENCE),
     Claim("ToMCAT 4.2.2", "improvements of sToMCAT over the unsupervised ToMCAT can be observed under all settings",
-          "topics", "stomcat", ("tomcat",), COHERENCE, each_corpus=True, corpora=("dbpedia", "20ng")),
+          "topics", "stomcat", ("tomcat",), COHERENCE, paired=True, corpora=("dbpedia", "20ng")),
     Claim("ToMCAT 4.3", "has the highest accuracies on all dataset and topic number settings",
-          "topics", "stomcat", SUPERVISED, ("accuracy",), each_corpus=True),
+          "topics", "stomcat", SUPERVISED, ("accuracy",)),
     Claim("ToMCAT 4.3", "our model is also more robust to the change of topic numbers",
           "topics", "stomcat", SUPERVISED, ("steadiness",)),
     Claim("ToMCAT 2.1", "two cycle-consistency constraints … are shown to be crucial for generating coherent topics",
-          "topics", "tomcat", ("tomcat-no-cycles",), COHERENCE),
+          "topics", "tomcat", ("tomcat-no-cycles",), COHERENCE, paired=True),
     Claim("ToMCAT note 1", "the weight clipping version performs better in general",
-          "topics", "tomcat", ("tomcat-penalty",), COHERENCE),
+          "topics", "tomcat", ("tomcat-penalty",), COHERENCE, paired=True),
     Claim("TIGAN abstract", "Compared to other unsupervised baselines, the proposed TIGAN achieves superior "
-          "performance on six different corpora", "clusters", "tigan", CLUSTERERS, ("voted",), each_corpus=True),
+          "performance on six different corpora", "clusters", "tigan", CLUSTERERS, ("voted",)),
     Claim("TIGAN 5.1", "The performance of TIGAN is on par with keywords enriching (KE)",
           "clusters", "tigan", ("keywords",), ("voted",), bounds=(-0.05, inf), corpora=("20ng", "yahoo", "agnews")),
     Claim("TIGAN 5.2", "categorical loss clipping improves the performance",
-          "clusters", "tigan", ("tigan-no-clipping",), ("voted",)),
+          "clusters", "tigan", ("tigan-no-clipping",), ("voted",), paired=True),
     Claim("TIGAN 5.2", "Combining infoGAN with auto-encoder also improves the performance",
-          "clusters", "tigan", ("tigan-no-autoencoder",), ("voted",)),
+          "clusters", "tigan", ("tigan-no-autoencoder",), ("voted",), paired=True),
     Claim("TIGAN 5.2", "using pretrained embedding helps topic classifier discover more interpretable topics on most "
-          "datasets", "clusters", "tigan", ("tigan-no-vectors",), ("voted",)),
+          "datasets", "clusters", "tigan", ("tigan-no-vectors",), ("voted",), paired=True),
     Claim("TIGAN 5.2", "using pretrained word embedding … Q discovers more consistent topics at each training",
           "clusters", "tigan", ("tigan-no-vectors",), ("agreement",)),
     Claim("TIGAN 1", "Compared to baseline methods, TIGAN is capable of extracting more coherent topical words",
           "clusters", "tigan", ("lda-few", "nvdm", "prodlda"), ("gensim_c_v",)),
     Claim("TIGAN 5.1", "Our model is not sensitive to the dimension of z",
           "clusters", "tigan", ("tigan-noise-50",), ("voted",), bounds=(-0.03, 0.03)),
+    # In our TIGAN the auto-encoder's gradient outweighs the code loss's, which could decide claims 9 and 10 in advance.
+    Claim("TIGAN 5.2", "(claim 9, with an optimiser for each loss)",
+          "clusters", "tigan-two-optimisers", ("tigan-two-optimisers-no-clipping",), ("voted",), paired=True),
+    Claim("TIGAN 5.2", "(claim 10, with an optimiser for each loss)",
+          "clusters", "tigan-two-optimisers", ("tigan-no-autoencoder",), ("voted",), paired=True),
 ]
 # fmt: on
-
-
-def verdict(found: Difference | None, bounds: tuple[float, float]) -> str:
-    if found is None:
-        return NOT_RUN
-    if found.outdated:
-        return OUTDATED
-    low, high = found.mean - found.margin, found.mean + found.margin
-    if bounds[0] < low and high < bounds[1]:
-        return HOLDS
-    return FAILS if high < bounds[0] or low > bounds[1] else INCONCLUSIVE
-
-
-def overall(verdicts: list[str]) -> str:
-    """One failed comparison refutes a claim; it holds if all that were run hold, and none is out of date."""
-    run = set(verdicts) - {NOT_RUN}
-    return next((name for name in (FAILS, OUTDATED, INCONCLUSIVE, HOLDS) if name in run), NOT_RUN)
-
-
-def _agreement(results: Results) -> pd.DataFrame:
-    """A score for each cell with several seeds: how far their topics agree."""
-    seeds = defaultdict(list)
-    for fit in results.fits:
-        if fit["study"] == "clusters" and fit["k"] in results.topic_numbers(fit["model"], fit["corpus"], "clusters"):
-            seeds[fit["corpus"], fit["model"], fit["k"]].append(fit)
-    rows = []
-    for cell, fits in seeds.items():
-        if len(fits) > 1:
-            reason = next((fault for fit in fits for fault in fit["faults"]), "")
-            agreement = topic_agreement([fit["topics"] for fit in fits])
-            rows.append(["clusters", *cell, 0, "agreement", agreement, bool(reason), reason])
-    return pd.DataFrame(rows, columns=COLUMNS)
-
-
-def _lead(scores: pd.DataFrame, claim: Claim, metric: str, corpora: list[str]) -> Difference | None:
-    chosen = select(scores, study=claim.study, corpus=corpora, metric="accuracy" if metric == "steadiness" else metric)
-    return difference(steadiness(chosen) if metric == "steadiness" else chosen, claim.model, list(claim.rivals))
 
 
 def _papers_corpora(results: Results, claim: Claim) -> list[str]:
@@ -110,25 +99,78 @@ def _papers_corpora(results: Results, claim: Claim) -> list[str]:
     return list(claim.corpora or dict.fromkeys(select(results.published, study=claim.study, metric=tabled)["corpus"]))
 
 
-def _judged(results: Results, claim: Claim) -> tuple[list[str], list[list[str]]]:
-    """A claim's row of the summary, and a row for each comparison, which ends in its verdict."""
-    scores = _agreement(results) if claim.metrics == ("agreement",) else results.scores
-    papers_corpora = _papers_corpora(results, claim)
-    corpora = ["demo"] if results.profile == "demo" else papers_corpora
+def _cell(scores: pd.DataFrame, claim: Claim, corpus: str, k: int, metric: str) -> pd.DataFrame:
+    scores = select(scores, study=claim.study, corpus=corpus, model=[claim.model, *claim.rivals])
+    if metric == "steadiness":
+        return steadiness(select(scores, metric="accuracy"))
+    return select(scores, k=[k, UNSTATED_K], metric=metric)
 
-    def compare(metric: str, theirs: list[str], ours: list[str]) -> list[str]:
-        paper, found = _lead(results.published, claim, metric, theirs), _lead(scores, claim, metric, ours)
-        leads = difference_text(paper, metric, interval=False), difference_text(found, metric)
-        return [names.MEASURES.get(metric, metric), *leads, verdict(found, claim.bounds)]
 
-    comparisons = []
-    for group in [[corpus] for corpus in corpora] if claim.each_corpus else [corpora]:
-        place = results.label(group[0], claim.study) if len(group) == 1 else "all that ran"
-        comparisons += [[place, *compare(metric, group, group)] for metric in claim.metrics]
-    verdicts = [comparison[-1] for comparison in comparisons]
-    tally = [f"{count} {name}" for name, count in sorted(Counter(verdicts).items())] if len(verdicts) > 1 else []
-    *means, _ = compare(claim.metrics[-1], papers_corpora, corpora)
-    return [claim.source, claim.words, *means, overall(verdicts), ", ".join(tally)], comparisons
+def _agreement(results: Results, claim: Claim, corpus: str, k: int) -> pd.DataFrame:
+    rows = []
+    for model in (claim.model, *claim.rivals):
+        fits = results.seeds(model, corpus, claim.study, k)
+        values = agreement_by_seed([fit["topics"] for fit in fits])
+        rows += [(model, seed, value, any(fit["outdated"] for fit in fits)) for seed, value in enumerate(values)]
+    return pd.DataFrame(rows, columns=["model", "seed", "value", "outdated"])
+
+
+def _compare(results: Results, claim: Claim, rivals: list[str], corpus: str, k: int, metric: str) -> Comparison:
+    def leads(cell: pd.DataFrame) -> list[Difference]:
+        return differences(cell, claim.model, rivals, claim.paired)
+
+    if metric == "agreement":
+        ours = leads(_agreement(results, claim, corpus, k))
+    else:
+        ours = leads(_cell(results.scores, claim, corpus, k, metric))
+    lead = next(iter(ours), None)
+    paper = next(iter(leads(_cell(results.published, claim, corpus, k, metric))), None)
+    neutral = next(iter(leads(_cell(results.scores, claim, corpus, k, metric + NEUTRAL))), None)
+    found, reason = verdict(ours, len(rivals), claim.bounds), ""
+    if found in JUDGED:
+        if kind := results.difference_in_kind(corpus, claim.study):
+            found, reason = WITHHELD, kind
+        elif lead and neutral and lead.mean * neutral.mean < 0:
+            found, reason = WITHHELD, "unseen pairs decide the sign"
+        elif found == FAILS:
+            refuting = (one.rival for one in ours if verdict([one], 1, claim.bounds) == FAILS)
+            reason = "against " + ", ".join(map(results.model_title, refuting))
+    return Comparison(corpus, k, metric, paper, lead, neutral, found, reason)
+
+
+def comparisons(results: Results, claim: Claim) -> Iterator[Comparison]:
+    """One for each cell in which the profile fits the claim's model and some of its rivals."""
+    for corpus in ["demo"] if results.profile == "demo" else _papers_corpora(results, claim):
+        for metric in claim.metrics:
+            sweep = results.topic_numbers(claim.model, corpus, claim.study)
+            for k in sweep[:1] if metric == "steadiness" else sweep:
+                if rivals := [name for name in claim.rivals if k in results.topic_numbers(name, corpus, claim.study)]:
+                    yield _compare(results, claim, rivals, corpus, k, metric)
+
+
+def _span(leads: list[Difference | None], metric: str) -> str:
+    means = [lead.mean for lead in leads if lead]
+    return " to ".join(dict.fromkeys(signed(end(means), metric) for end in (min, max))) if means else ""
+
+
+def _summary(claim: Claim, cells: list[Comparison]) -> list[str]:
+    metric = claim.metrics[-1]
+    shown = [cell for cell in cells if cell.metric == metric and cell.verdict in JUDGED]
+    spans = _span([cell.paper for cell in shown], metric), _span([cell.lead for cell in shown], metric)
+    return [claim.source, claim.words, tally([cell.verdict for cell in cells]), names.measure(metric), *spans]
+
+
+def _detail(results: Results, claim: Claim, cell: Comparison) -> list[str]:
+    return [
+        results.label(cell.corpus, claim.study),
+        "all" if cell.metric == "steadiness" else str(cell.k),
+        names.measure(cell.metric),
+        signed(cell.paper.mean, cell.metric) if cell.paper else "",
+        difference_text(cell.lead, cell.metric),
+        results.model_title(cell.lead.rival) if cell.lead else "",
+        signed(cell.neutral.mean, cell.metric) if cell.neutral else "",
+        f"{cell.verdict}: {cell.reason}" if cell.reason else cell.verdict,
+    ]
 
 
 def claim_tables(results: Results) -> tuple[Table, Table]:
@@ -136,21 +178,25 @@ def claim_tables(results: Results) -> tuple[Table, Table]:
     summary: list[list[str]] = []
     details: list[list[str]] = []
     for number, claim in enumerate(CLAIMS, 1):
-        row, comparisons = _judged(results, claim)
-        summary.append([str(number), *row])
-        details += [[str(number), *comparison] for comparison in comparisons]
+        cells = list(comparisons(results, claim))
+        summary.append([str(number), *_summary(claim, cells)])
+        details += [[str(number), *_detail(results, claim, cell)] for cell in cells]
     caption = (
-        "Each difference is the model's lead over its best rival, averaged over corpora, with a 95% interval. A claim "
-        "about every corpus or measure fails if any one comparison does, and holds if all that ran hold."
+        "A cell is one corpus, number of topics and measure. A claim holds in a cell if the 95% interval over seeds "
+        "puts the model ahead of every rival, and fails if it puts it behind any; the other cells are inconclusive. A "
+        "verdict is not ours to give where our data differs in kind from the paper's, or where a lead in coherence "
+        "changes sign once word pairs that our small index never saw count as 0. The last columns span the leads over "
+        "the best rival in the cells that were judged."
     )
     method = (
-        "Intervals are paired t intervals over cells (corpus, K), or two-sample t intervals over seeds where there is "
-        "one cell. They are not corrected for their number. On par means no more than 5 points behind, and insensitive "
-        "means within 3. Steadiness is minus the distance of accuracy from its mean over K. Agreement is the share of "
-        "top words that two seeds' matched topics have in common."
+        "Intervals are Welch's t intervals over seeds, or paired ones where a seed gives both models the same first "
+        "weights. They are not corrected for their number. No verdict rests on one seed. On par means no more than 5 "
+        "points behind, and insensitive means within 3. Steadiness is minus the range of a seed's accuracy over K. "
+        "Agreement is the share of top words that two seeds' matched topics have in common, with a jackknife interval. "
+        "The coherence leads of ToMCAT's paper are means over K."
     )
-    header = ["", "Section", "Claim", "Measure", "Paper", "Ours", "Verdict", "Comparisons"]
-    detail_header = ["Claim", "Corpus", "Measure", "Paper", "Ours", "Verdict"]
+    header = ["", "Section", "Claim", "Verdict", "Measure", "Paper's lead", "Our lead"]
+    detail_header = ["Claim", "Corpus", "K", "Measure", "Paper", "Ours", "Best rival", "Unseen as 0", "Verdict"]
     return (
         Table("claims", "Claims", caption, header, summary),
         Table("claims_in_detail", "Every comparison behind the claims", method, detail_header, details),

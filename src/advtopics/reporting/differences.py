@@ -1,4 +1,7 @@
-"""Differences between models, with 95% confidence intervals."""
+"""The difference between two models in one cell, with a 95% interval.
+
+A cell is one corpus, number of topics and measure. Those are fixed, and the seeds are the sample.
+"""
 
 from itertools import combinations
 from typing import NamedTuple
@@ -16,58 +19,57 @@ PERCENTAGES = ("voted", "one_to_one", "gensim_c_v", "agreement")
 
 class Difference(NamedTuple):
     mean: float
-    margin: float  # half the interval's width; infinite if there are too few fits to tell
-    rival: str = ""  # the best one, on the last corpus
-    outdated: bool = False  # whether any score of the model or a rival is
+    margin: float  # half the interval's width; infinite if either model has one seed
+    rival: str = ""
+    outdated: bool = False  # whether any score of the two is
 
 
-def _margin(variance_of_mean: float, freedom: int) -> float:
-    return float(stats.t.ppf(0.975, freedom) * np.sqrt(variance_of_mean)) if freedom > 0 else np.inf
+def _margin(*samples: pd.Series) -> float:
+    """Of a sum of independent samples' means: Student's interval for one sample, and Welch's for two."""
+    sizes = np.array([len(sample) for sample in samples])
+    if sizes.min() < 2:
+        return np.inf
+    variances = np.array([sample.var() for sample in samples]) / sizes
+    if not variances.any():
+        return 0.0
+    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
+    return float(stats.t.ppf(0.975, freedom) * np.sqrt(variances.sum()))
 
 
-def _margin_over_seeds(first: np.ndarray, second: np.ndarray) -> float:
-    freedom = len(first) + len(second) - 2
-    pooled = (len(first) * first.var() + len(second) * second.var()) / max(freedom, 1)
-    return _margin(pooled * (1 / len(first) + 1 / len(second)), freedom)
-
-
-def difference(scores: pd.DataFrame, model: str, rivals: list[str]) -> Difference | None:
-    """A model's lead over the best of its rivals on each corpus, for scores of one measure.
-
-    With several cells (corpus, K) it is a paired t interval over them, seeds averaged first. With one cell it is a
-    two-sample t interval over seeds, with pooled variance.
-    """
-    scores, leads = select(scores, model=[model, *rivals]), []
-    for corpus, of_corpus in scores.groupby("corpus"):
-        means = of_corpus.groupby(["k", "model"])["value"].mean().unstack("model")
-        present = [rival for rival in rivals if rival in means]
-        if model in means and present:
-            best = means[present].mean().idxmax()
-            leads += [(corpus, k, best, lead) for k, lead in (means[model] - means[best]).dropna().items()]
-    if not leads:
+def difference(cell: pd.DataFrame, model: str, rival: str, paired: bool = False) -> Difference | None:
+    """A model's lead over a rival. ``paired`` says that one seed gives both the same first weights or clusters."""
+    ours, theirs = (select(cell, model=name).set_index("seed")["value"] for name in (model, rival))
+    if ours.empty or theirs.empty:
         return None
-    values, (corpus, k, rival, _) = np.array([lead for *_, lead in leads]), leads[-1]
-    if len(leads) > 1:
-        margin = _margin(values.var(ddof=1) / len(values), len(values) - 1)
-    else:
-        seeds = (select(scores, corpus=corpus, k=k, model=name)["value"].to_numpy() for name in (model, rival))
-        margin = _margin_over_seeds(*seeds)
-    compared = select(scores, corpus=[corpus for corpus, *_ in leads])
-    return Difference(values.mean(), margin, rival, bool(compared["outdated"].any()))
+    outdated, leads = bool(select(cell, model=[model, rival])["outdated"].any()), (ours - theirs).dropna()
+    if paired and len(leads):
+        return Difference(leads.mean(), _margin(leads), rival, outdated)
+    return Difference(ours.mean() - theirs.mean(), _margin(ours, theirs), rival, outdated)
 
 
-def difference_text(found: Difference | None, metric: str, interval: bool = True) -> str:
+def differences(cell: pd.DataFrame, model: str, rivals: list[str], paired: bool = False) -> list[Difference]:
+    """The leads over those rivals that have scores, the best rival's first."""
+    return sorted(filter(None, (difference(cell, model, rival, paired) for rival in rivals)))
+
+
+def signed(value: float, metric: str) -> str:
+    return number(100 * value, 1, "+") if metric in PERCENTAGES else number(value, 3, "+")
+
+
+def difference_text(found: Difference | None, metric: str) -> str:
     if found is None:
-        return "none"
-    scale, digits = (100, 1) if metric in PERCENTAGES else (1, 3)
-    margin = f" ± {scale * found.margin:.{digits}f}" if interval and np.isfinite(found.margin) else ""
-    return number(scale * found.mean, digits, "+") + margin + (f" ({OUTDATED})" if found.outdated else "")
+        return "not run"
+    margin = f" ± {signed(found.margin, metric)[1:]}" if np.isfinite(found.margin) else ""
+    return signed(found.mean, metric) + margin + (f" ({OUTDATED})" if found.outdated else "")
 
 
 def steadiness(scores: pd.DataFrame) -> pd.DataFrame:
-    """Scores replaced by minus their distance from the model's mean over K, so that steadier is higher."""
-    cells = scores.groupby(["model", "corpus", "k"], as_index=False).agg({"value": "mean", "outdated": "any"})
-    return cells.assign(value=-(cells["value"] - cells.groupby(["model", "corpus"])["value"].transform("mean")).abs())
+    """For each model and seed on one corpus, minus the range of its scores over the K that all of them have."""
+    by_k = scores.pivot(index=["model", "seed"], columns="k", values="value").dropna(axis="columns")
+    if len(by_k.columns) < 2:
+        return scores[:0]
+    outdated = scores.groupby(["model", "seed"])["outdated"].any()
+    return pd.DataFrame({"value": by_k.min(axis=1) - by_k.max(axis=1), "outdated": outdated}).reset_index()
 
 
 def topic_agreement(fits: list[list[str]]) -> float:
@@ -77,3 +79,11 @@ def topic_agreement(fits: list[list[str]]) -> float:
         overlap = np.array([[len(a & b) / len(a) for b in second] for a in first])
         shares.append(overlap[linear_sum_assignment(overlap, maximize=True)].mean())
     return float(np.mean(shares))
+
+
+def agreement_by_seed(fits: list[list[str]]) -> list[float]:
+    """Pairs that share a seed are not independent, so each seed gets its jackknife value. That takes three seeds."""
+    n = len(fits)
+    if n < 3:
+        return []
+    return [n * topic_agreement(fits) - (n - 1) * topic_agreement(fits[:i] + fits[i + 1 :]) for i in range(n)]

@@ -4,14 +4,15 @@ import pandas as pd
 
 from advtopics.models.registry import MODELS, Model
 from advtopics.reporting import names
-from advtopics.reporting.differences import difference, difference_text
+from advtopics.reporting.differences import difference, difference_text, differences
 from advtopics.reporting.results import Results, select
 from advtopics.reporting.table import Table
 
 METRICS = {"topics": ("quality", "voted"), "clusters": ("voted", "one_to_one")}
 CAPTION = (
     "Leads with 95% intervals over seeds; accuracies are in points. A model's start is the same model without its "
-    "networks, so that lead is all that they add. Its peer is whichever of these is best in that cell: {peers}."
+    "networks, so that lead, paired by seed, is all that they add. Its peer is whichever of these is best in that "
+    "cell: {peers}."
 )
 
 
@@ -20,8 +21,8 @@ def _leads(results: Results, scores: pd.DataFrame, model: Model, metric: str) ->
     means = scores.groupby("model")["value"].mean()
     if model.name not in means:
         return ["", ""]
-    over_start = difference_text(difference(scores, model.name, [model.start] if model.start else []), metric)
-    lead = difference(scores, model.name, list(model.peers))
+    over_start = difference_text(difference(scores, model.name, model.start or "", paired=True), metric)
+    lead = next(iter(differences(scores, model.name, list(model.peers))), None)
     if lead is None:
         return ["not run", over_start]
     over_peer = f"{difference_text(lead, metric)} over {results.model_title(lead.rival)}"

@@ -9,11 +9,13 @@ from advtopics.documents.csv_output import csv_text
 from advtopics.files import atomic, write_text
 from advtopics.reporting import score_tables, word_tables
 from advtopics.reporting.claims import claim_tables
+from advtopics.reporting.curves import curve_points, curve_table, learning_curves
 from advtopics.reporting.figures import clustering_accuracy, coherence_by_k
 from advtopics.reporting.leads import lead_tables
 from advtopics.reporting.results import IDENTITY, Results
 from advtopics.reporting.setup_tables import data_table, schedule_table
 from advtopics.reporting.table import Table
+from advtopics.reporting.variants import variant_table
 
 LATEX_DOCUMENT = r"""\documentclass{article}
 \usepackage[a3paper,landscape,margin=15mm]{geometry}
@@ -30,6 +32,10 @@ def sections(results: Results) -> dict[str, list[Table]]:
     return {
         "claims": [claims],
         "setup": [data_table(results), schedule_table(results)],
+        "tomcat_evidence": [score_tables.coherence_by_k(results), *variant_table(results, "topics")],
+        "tomcat_curves": curve_table(results, "topics"),
+        "tigan_evidence": variant_table(results, "clusters"),
+        "tigan_curves": curve_table(results, "clusters"),
         "tomcat": [score_tables.corpus_statistics(results), score_tables.coherence(results), tomcat_words[0]]
         + [score_tables.accuracy(results)],
         "tigan": [*score_tables.clustering(results), score_tables.cluster_coherence(results), tigan_words[0]]
@@ -69,3 +75,5 @@ def render(profile: str, root: Path, folder: Path) -> None:
             write_text(scratch / name, text)
         coherence_by_k(results, scratch / "figures" / "coherence_by_k")
         clustering_accuracy(results, scratch / "figures" / "clustering_accuracy")
+        for study in sorted(set(curve_points(results)["study"])):
+            learning_curves(results, study, scratch / "figures" / f"curves_{study}")

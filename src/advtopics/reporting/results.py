@@ -74,15 +74,18 @@ class Results:
         faults = self.recipes.fit_faults(row, self.profile, self.datasets[row["corpus"], row["study"]])
         return row | {"faults": faults, "outdated": bool(faults)}
 
+    def fault(self, fit: Row, metric: str) -> str:
+        """Why a score is out of date, if it is."""
+        if fit["faults"]:
+            return fit["faults"][0]
+        return self.recipes.score_fault(fit, metric, self.profile, self.grid["index"]) or ""
+
     def _frame(self, fits: list[Row]) -> pd.DataFrame:
         records = []
         for fit in fits:
             quality = fit["scores"]["npmi"] * fit["scores"]["diversity"]
             for metric, value in (fit["scores"] | {"quality": quality}).items():
-                if fit["faults"]:
-                    reason = fit["faults"][0]
-                else:
-                    reason = self.recipes.score_fault(fit, metric, self.profile, self.grid["index"]) or ""
+                reason = self.fault(fit, metric)
                 records.append([*(fit[name] for name in IDENTITY), metric, value, bool(reason), reason])
         return pd.DataFrame(records, columns=COLUMNS)
 
@@ -94,6 +97,9 @@ class Results:
         numbers = self.topic_numbers(model, corpus, study)
         wanted = model, corpus, study, k if k in numbers else max(numbers, default=None)
         return next((f for f in self.fits if (f["model"], f["corpus"], f["study"], f["k"]) == wanted), None)
+
+    def seeds(self, model: str, corpus: str, study: str, k: int) -> list[Row]:
+        return [f for f in self.fits if (f["model"], f["corpus"], f["study"], f["k"]) == (model, corpus, study, k)]
 
     def corpora(self, study: str, metric: str) -> list[str]:
         """The paper's corpora for a measure, then any others of ours that have it. The demo has only its own."""
@@ -128,6 +134,12 @@ class Results:
             name += "‡"
         is_sample = dataset and (dataset["capped"] or not dataset["upstream"])
         return f"{name} (sample, {dataset['n_train']:,})" if dataset and is_sample else name
+
+    def difference_in_kind(self, corpus: str, study: str) -> str:
+        """How our documents differ from the paper's in more than their number, if they do."""
+        if corpus == "yahoo" and not self.datasets[corpus, study]["upstream"]:
+            return "this copy is mostly bare titles"
+        return "we read bare headlines" if corpus == "huffpost" else ""
 
     def data_note(self, corpus: str, study: str) -> str:
         """The mark on a prepared corpus's own figures."""

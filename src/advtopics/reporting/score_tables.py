@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from advtopics.experiments.recipes import NEUTRAL
 from advtopics.reporting.results import Results, select, with_note
 from advtopics.reporting.table import Cell, Table
 
@@ -57,6 +58,23 @@ def coherence(results: Results) -> Table:
     return Table("tomcat_table2", "ToMCAT Table 2: coherence", caption, header, rows)
 
 
+def coherence_by_k(results: Results) -> Table:
+    """Where ToMCAT stands against its two strongest rivals at each K, and what may explain it."""
+    metrics, rows = ["npmi", "npmi" + NEUTRAL, "unseen_pairs", "diversity", "c_p", "c_a"], list[Row]()
+    for corpus in results.corpora("topics", "npmi"):
+        for k in results.topic_numbers("tomcat", corpus, "topics"):
+            for model in ("tomcat", "lda", "scholar"):
+                cells = [results.cell("topics", corpus, model, metric, [k]) for metric in metrics]
+                if cells[0].value is not None:
+                    rows.append([results.label(corpus, "topics"), str(k), results.model_title(model), *cells])
+    caption = (
+        "A pair of words that never meets in the index scores about −0.4. The second NPMI counts each such pair as 0, "
+        "so it is about the most that a larger index could give back."
+    )
+    header = ["Corpus", "K", "Model", "NPMI", "NPMI, unseen as 0", "Unseen", "Diversity", "C_P", "C_A"]
+    return Table("coherence_by_k", "Beside Figure 2: ToMCAT, LDA and Scholar at each K", caption, header, rows)
+
+
 def accuracy(results: Results) -> Table:
     sweep, rows = results.grid["sweep"], list[Row]()
     for corpus in results.corpora("topics", "accuracy"):
@@ -78,8 +96,8 @@ def accuracy(results: Results) -> Table:
 
 
 def beyond_tomcat(results: Results) -> list[Table]:
-    """Our models, the peers and the ablations, at each topic number that all of them have."""
-    others = results.other_models("topics", "npmi")
+    """Our models and their peers, at each topic number that all of them have."""
+    others = [name for name in results.other_models("topics", "npmi") if not results.grid["models"][name].get("varies")]
     have = [set(select(results.scores, study="topics", model=model)["k"]) for model in others]
     header = ["Corpus", "Model", "NPMI × diversity", "NPMI", "Diversity", "Voted accuracy"]
     caption = (
@@ -89,7 +107,7 @@ def beyond_tomcat(results: Results) -> list[Table]:
     return [
         Table(
             f"beyond_tomcat_k{k}",
-            f"Our topic model, its peers and ToMCAT's ablations at K = {k}",
+            f"Our topic model and its peers at K = {k}",
             caption,
             header,
             _coherence_rows(results, ["tomcat", "lda", *others], ["quality", "npmi", "diversity", "voted"], [k]),

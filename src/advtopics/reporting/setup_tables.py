@@ -4,7 +4,6 @@ from advtopics.reporting import names
 from advtopics.reporting.results import Results, outdated_note, with_note
 from advtopics.reporting.table import Table
 
-PAPERS = {"topics": "ToMCAT", "clusters": "TIGAN"}
 SCHEDULE = "n_steps n_trials n_sweeps n_iterations n_epochs batch_size learning_rate hidden critic_hidden"
 
 
@@ -15,7 +14,9 @@ def data_table(results: Results) -> Table:
         if dataset["capped"]:
             source += ", capped by the profile"
         sizes = (f"{dataset[size]:,}" for size in ("n_train", "n_test", "n_words"))
-        rows.append([results.title(corpus), PAPERS[study], with_note(source, results.data_note(corpus, study)), *sizes])
+        rows.append(
+            [results.title(corpus), names.PAPERS[study], with_note(source, results.data_note(corpus, study)), *sizes]
+        )
     for corpus, reason in results.grid["skipped"].items():
         rows.append([names.CORPORA.get(corpus, corpus), "", f"skipped: {reason}", "", "", ""])
     caption = "Scores on a sample cannot be compared with the papers' digit for digit."

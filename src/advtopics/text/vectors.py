@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 # Raise one whenever the same texts would give other vectors: it outdates every recorded fit that used them.
-RECIPES = {"word_vectors": 1, "embeddings": 1}
+RECIPES = {"word_vectors": 2, "embeddings": 1}
 
 DIMENSIONS = 100  # TIGAN, appendix A
 WINDOW = 5
 TRAINING_TOKENS = 3_000_000
+MAX_PIECE = 10_000  # tokens; gensim drops the rest of a longer text
 
 
 def train_word_vectors(
@@ -23,7 +24,7 @@ def train_word_vectors(
 
     n_tokens = sum(map(len, documents))
     model = FastText(
-        documents,
+        [words[start : start + MAX_PIECE] for words in documents for start in range(0, len(words), MAX_PIECE)],
         vector_size=DIMENSIONS,
         sg=1,
         alpha=0.05,

@@ -26,8 +26,8 @@ BETAS = (0.0, 0.9)
 class ATM(DirichletGAN):
     """A WGAN-GP from Dirichlet draws to TF-IDF documents. It has no encoder, so ``transform`` is an error."""
 
-    n_steps: Count = 150
-    learning_rate: Positive = 1e-3
+    n_steps: Count = 2500
+    learning_rate: Positive = 3e-4
     penalty_weight: Positive = 0.1
 
     infers_topics: ClassVar[bool] = False

@@ -5,14 +5,16 @@ One critic D judges pairs of topics and words: a document with its encoding, or 
 gap = E[D(E(x), x)] - E[D(z, G(z))]     D maximises it, with clipped weights; G and E minimise it
 """
 
+from typing import ClassVar
+
 import torch
 from torch import Tensor, nn
 
 from advtopics.models.adversarial.dirichlet_gan import DirichletGAN
-from advtopics.models.base import Count, Positive, estimator
-from advtopics.models.neural import BatchSize, Run
+from advtopics.models.base import Count, estimator
+from advtopics.models.neural import Run
 from advtopics.nn.batches import Batch
-from advtopics.nn.critics import CLIP, halves_gap
+from advtopics.nn.critics import CLIP
 from advtopics.nn.engine import Losses, Step
 from advtopics.nn.layers import BatchNorm, Linear, Softmax
 from advtopics.nn.optimiser import Adam
@@ -32,17 +34,20 @@ class PairCritic(nn.Module):
 
     def pair_gap(self, encoded: Tensor, real: Batch, topics: Tensor, fake: Tensor) -> Tensor:
         """E[D(E(x), x)] - E[D(z, G(z))]."""
-        hidden = torch.cat([self.words(real), self.words(fake)]) + self.topics(torch.cat([encoded, topics]))
-        return halves_gap(self.rest(hidden))
+        # Two batches, each normalised alone. As one batch, a hundred topics end with the same few words.
+        return self._score(encoded, real) - self._score(topics, fake)
+
+    def _score(self, topics: Tensor, words: Batch) -> Tensor:
+        return self.rest(self.topics(topics) + self.words(words)).mean()
 
 
 @estimator
 class BAT(DirichletGAN):
     """A generator and an encoder that together fool one clipped critic. There is no cycle loss."""
 
-    n_steps: Count = 900
-    batch_size: BatchSize = 128
-    learning_rate: Positive = 1e-3
+    n_steps: Count = 3000
+
+    recipe: ClassVar[int] = 2
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         def mapping(n_in: int, n_out: int) -> nn.Module:

@@ -8,24 +8,30 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from advtopics.models.base import Count, Positive, estimator
-from advtopics.models.neural import CALIBRATION_ROWS, BatchSize, Networks, NeuralModel, Run
+from advtopics.models.base import Count, Positive, Share, estimator
+from advtopics.models.neural import CALIBRATION_ROWS, Networks, NeuralModel, Run
 from advtopics.nn.batches import Batch
 from advtopics.nn.draws import Draws
-from advtopics.nn.layers import output_bias, pass_through_norms
+from advtopics.nn.layers import linear_layers, output_bias, pass_through_norms
 from advtopics.text.weighting import inverse_document_frequency, normalised_tfidf, word_shares
+
+# Of each network's two layers. At the papers' rate, weights of torch's size would stay in the top words as noise.
+FIRST_GAINS = {"generator": (0.1, 0.01), "encoder": (0.01, 0.1)}
 
 
 @estimator
 class DirichletGAN(NeuralModel):
     """The ``generator`` network ends in a linear layer and a softmax."""
 
-    batch_size: BatchSize = 256
-    concentration: Positive = 0.5  # the symmetric Dirichlet prior's alpha, times n_topics
+    n_steps: Count = 600
+    learning_rate: Positive = 1e-3
+    averaged_share: Share = 0.25
+    concentration: Positive = 1.0  # the symmetric Dirichlet prior's alpha, times n_topics
     critic_steps: Count = 5
     start_at_mean: bool = True  # start the generator's output bias at the log of the mean document
+    small_start: bool = True  # shrink the first weights of G and E by FIRST_GAINS
 
-    recipe: ClassVar[int] = 2
+    recipe: ClassVar[int] = 3
 
     def _begin(self, counts: sparse.csr_array, seed: int, targets: np.ndarray | None = None, **inputs: Any) -> Run:
         self.idf_ = inverse_document_frequency(counts)
@@ -37,6 +43,10 @@ class DirichletGAN(NeuralModel):
     def _initialise(self, networks: Networks, documents: sparse.csr_array, seed: int, **inputs: Any) -> None:
         if self.start_at_mean:
             output_bias(networks["generator"]).copy_(torch.from_numpy(np.log(word_shares(documents))))
+        for name, gains in FIRST_GAINS.items():
+            if self.small_start and name in networks:
+                for layer, gain in zip(linear_layers(networks[name]), gains, strict=True):
+                    layer.weight.detach().mul_(gain)
 
     def _prior(self, draws: Draws, *shape: int) -> Tensor:
         """Topic proportions z of shape (*shape, n_topics)."""

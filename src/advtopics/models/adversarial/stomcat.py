@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from advtopics.models.adversarial import tomcat
-from advtopics.models.base import Positive, Supervised, estimator
+from advtopics.models.base import Count, Positive, Supervised, estimator
 from advtopics.models.neural import Classifying, Run
 from advtopics.nn.engine import Step
 from advtopics.nn.layers import perceptron
@@ -23,6 +23,7 @@ CLASSIFIER_BETAS = (0.9, 0.999)
 class SToMCAT(tomcat.ToMCAT, Classifying, Supervised):
     """``label_weight`` is the balancing factor of the predictive loss. ``predict`` gives classes."""
 
+    n_steps: Count = 1500
     label_weight: Positive = 1.0
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:

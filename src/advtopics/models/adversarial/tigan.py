@@ -9,6 +9,7 @@ Eq. 3                  G and Q minimise -L_D + λ L_Q                           
 Eq. 5                  G, Q and E minimise E[BCE(x, G(Q(x), E(x)))]              Training.autoencoder_step
 """
 
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -37,12 +38,12 @@ BETAS = (0.5, 0.999)
 CODE_WEIGHT = 0.1  # lambda in Eq. 3
 PENALTY_WEIGHT = 10.0
 LEAK = 0.2
-# What the paper leaves open. docs/models.md says what each one moves.
+# What the paper leaves open. docs/models.md declares each one.
 RECONSTRUCTION_WEIGHT = 0.1
 TRIAL_SHARE = 0.2
 FIRST_SIF_A = 3e-3
 SIF_A_PACE = 15.0
-VECTOR_LENGTH = 40.0
+VECTOR_LENGTH = 10.0
 FIRST_CODE_GAIN = 5.0
 FIRST_CLASSIFIER_GAIN = 0.1
 
@@ -94,9 +95,10 @@ class TIGAN(NeuralModel):
 
     The ablations are ``code_floor=0``, ``autoencoder=False``, ``classifier="random"`` and ``classifier="linear"``.
     ``code_prior`` gives the topics' relative sizes (appendix D). ``encoder_noise`` is the share of E's output variance
-    that is replaced by noise. ``fit`` takes ``word_vectors`` of shape (words, dimensions), or trains its own.
-    Each of ``n_trials`` trials trains new networks for a fifth of the steps, and the one whose clusters say most about
-    the words goes on. ``components_`` holds Q's signed score of each word for each topic.
+    that is replaced by noise. With ``shared_optimiser``, one Adam serves Eq. 3 and Eq. 5, and Eq. 5's larger gradient
+    leads; without, they move G and Q equally far. ``fit`` takes ``word_vectors`` of shape (words, dimensions), or
+    trains its own. Each of ``n_trials`` trials trains new networks for a fifth of the steps, and the one whose
+    clusters say most about the words goes on. ``components_`` holds Q's signed score of each word for each topic.
     """
 
     n_steps: Count = 800
@@ -108,10 +110,11 @@ class TIGAN(NeuralModel):
     code_floor: Weight = 0.15
     autoencoder: bool = True
     encoder_noise: Share = 0.9
+    shared_optimiser: bool = True
     classifier: Literal["pretrained", "random", "linear"] = "pretrained"
     code_prior: list[Positive] | None = None
 
-    recipe: ClassVar[int] = 2
+    recipe: ClassVar[int] = 3
     writes_sentences: ClassVar[bool] = True
     kept_networks: ClassVar[tuple[str, ...]] = ("encoder", "generator")
 
@@ -140,10 +143,10 @@ class TIGAN(NeuralModel):
         scores = NeuralModel._transform(self, sparse.csr_array(counts, dtype=float))
         return np.where(np.diff(counts.indptr) > 0, scores.argmax(axis=1), NO_TOPIC)
 
-    def _fit_networks(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> Networks:
+    def _fit_networks(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         if self.classifier == "pretrained":
             inputs["word_vectors"] = standardised(vectors_for(counts, inputs.get("word_vectors")), counts)
-        return super()._fit_networks(counts, seed, **inputs)
+        super()._fit_networks(counts, seed, **inputs)
 
     def _train(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> tuple[Run, History]:
         n_trial_steps = int(TRIAL_SHARE * self.n_steps)
@@ -201,8 +204,9 @@ class TIGAN(NeuralModel):
         if isinstance(classifier, SIFClassifier):
             classifier.frequency.copy_(torch.from_numpy(word_shares(documents)))
             classifier.linear.weight.detach().mul_(FIRST_CLASSIFIER_GAIN)
-            if self.classifier == "pretrained":
-                classifier.vectors.requires_grad_(False).copy_(torch.from_numpy(inputs["word_vectors"]) * VECTOR_LENGTH)
+            vectors = classifier.vectors.detach()
+            first = torch.from_numpy(inputs["word_vectors"]) if self.classifier == "pretrained" else vectors
+            vectors.copy_(VECTOR_LENGTH * functional.normalize(first))
 
     def _code_shares(self, device: torch.device) -> Tensor:
         shares = torch.tensor(self.code_prior or [1.0] * self.n_topics, device=device)
@@ -231,8 +235,9 @@ class Training:
         self.classifier, self.noise_predictor = run.networks["encoder"], run.networks["noise_predictor"]
         self.shares = model._code_shares(run.draws.device)
         self.critic_optimiser = Adam([self.critic], model.learning_rate, BETAS)
-        # One optimiser for both of G's and Q's losses: with one each, Adam would undo the losses' weights.
-        self.optimiser = Adam([self.generator, self.classifier], model.learning_rate, BETAS)
+        new_optimiser = partial(Adam, [self.generator, self.classifier], model.learning_rate, BETAS)
+        self.optimiser = new_optimiser()
+        self.autoencoder_optimiser = self.optimiser if model.shared_optimiser else new_optimiser()
         self.noise_optimiser = Adam([self.noise_predictor], model.learning_rate, BETAS)
 
     def step(self) -> Losses:
@@ -270,7 +275,7 @@ class Training:
         real = self.run.documents.take(rows)
         losses = self.autoencoder_losses(rows, real, self.classifier(real))
         total = RECONSTRUCTION_WEIGHT * torch.stack(list(losses.values())).sum()
-        descend([self.optimiser, self.noise_optimiser], [total], [torch.ones_like(total)])
+        descend([self.autoencoder_optimiser, self.noise_optimiser], [total], [torch.ones_like(total)])
         return losses
 
     def autoencoder_losses(self, rows: Tensor, real: Batch, scores: Tensor) -> Losses:

@@ -12,6 +12,8 @@ from advtopics.text.weighting import smooth_idf, unit_tfidf
 from advtopics.text.word_vectors import lsa_basis, standardised, vectors_for
 
 CLOSEST_SHARE = 0.05  # of a class's share of the documents
+SEED_WEIGHT = 3  # each source that adds a word gives it 1
+TIE_BREAK = 0.1
 
 
 @estimator
@@ -25,6 +27,7 @@ class KeywordEnrichment(TopicModel):
     seed_words: list[str] | None = None
     n_added: Count = 10  # words from each source
 
+    recipe: ClassVar[int] = 2
     seeded: ClassVar[bool] = True
 
     def extra_inputs(self) -> tuple[str, ...]:
@@ -55,13 +58,16 @@ class KeywordEnrichment(TopicModel):
         documents = unit_tfidf(counts, self.idf_)
         self.lsa_ = lsa_basis(documents, seed).astype(float)
         vectors = standardised(vectors_for(counts, inputs.get("word_vectors")), counts)
-        self.components_ = 3 * seeds + self._best(normalize(seeds @ vectors) @ vectors.T)
+        nearness = normalize(seeds @ vectors) @ vectors.T
+        # Words of equal weight, and those that fill a short list, come in order of their nearness to the seeds.
+        self.components_ = SEED_WEIGHT * seeds + self._best(nearness) + TIE_BREAK * nearness
         n_closest = max(1, int(CLOSEST_SHARE * counts.shape[0] / self.n_topics))
         closest = np.argsort(-self._cosines(counts), axis=0)[:n_closest].T
         self.components_ += self._best(np.array([documents[rows].sum(axis=0) for rows in closest]))
 
     def _cosines(self, counts: sparse.csr_array) -> np.ndarray:
-        keywords = normalize((self.components_ * self.idf_) @ self.lsa_)
+        weights = np.rint(self.components_)  # the keywords' whole weights, without what orders them
+        keywords = normalize((weights * self.idf_) @ self.lsa_)
         return normalize(unit_tfidf(counts, self.idf_) @ self.lsa_) @ keywords.T
 
     def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:

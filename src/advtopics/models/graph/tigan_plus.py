@@ -34,6 +34,7 @@ class TIGANPlus(tigan.TIGAN):
     coherent_words: bool = True
 
     recipe: ClassVar[int] = 2
+    takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (NeighbourClusters,)
 
     def _teacher(self) -> NeighbourClusters:

@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 from torch import Tensor
 
 from advtopics.models.adversarial import tomcat
-from advtopics.models.base import Count, Positive, TopicModel, Weight, estimator
+from advtopics.models.base import Count, Positive, Share, TopicModel, Weight, estimator
 from advtopics.models.graph.graph_topics import Assigner, GraphTopics
 from advtopics.models.neural import BatchSize, Run
 from advtopics.models.variational.vae import negative_log_likelihood
@@ -29,8 +29,9 @@ class ToMCATPlus(tomcat.ToMCAT):
 
     n_steps: Count = 150
     batch_size: BatchSize = 128
-    learning_rate: Positive = 1e-3
+    averaged_share: Share = 0.0
     concentration: Positive = 0.1
+    small_start: bool = False
     imitation_steps: Count = 300
     anchor: Weight = 3.0
     # The teacher's settings.
@@ -39,6 +40,7 @@ class ToMCATPlus(tomcat.ToMCAT):
     coherent_words: bool = True
 
     recipe: ClassVar[int] = 2
+    takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (GraphTopics,)
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:

@@ -8,8 +8,10 @@ from sklearn.cluster import KMeans
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import normalize
 
-from advtopics.models.base import Count, TopicModel, estimator
+from advtopics.models.base import Count, TopicModel, estimator, inputs_of_rows
 from advtopics.models.cluster_words import distinctive_words
+
+MAX_DOCUMENTS = 200_000  # for k-means. More would not move its centroids, and all of Gigaword's vectors take 5 GB.
 
 
 @estimator
@@ -30,6 +32,9 @@ class VectorClusters(TopicModel):
 
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         self._learn(counts, seed, **inputs)
+        if counts.shape[0] > MAX_DOCUMENTS:
+            rows = np.random.default_rng(seed).permutation(counts.shape[0])[:MAX_DOCUMENTS]
+            counts, inputs = counts[rows], inputs_of_rows(inputs, rows)
         vectors = self._vectors(counts, **inputs)
         self.mean_ = vectors.mean(axis=0)
         clusters = KMeans(self.n_topics, n_init=self.n_restarts, random_state=seed).fit(self._points(vectors))

@@ -24,7 +24,7 @@ from advtopics.text.weighting import word_shares
 class NVDM(TopicVAE):
     """A Gaussian VAE whose latent vector is decoded without a softmax. Encoder and decoder are updated together."""
 
-    n_steps: Count = 1500
+    n_steps: Count = 3000
     hidden: Count = 500
     learning_rate: Positive = 3e-4
 

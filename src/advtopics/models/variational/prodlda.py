@@ -4,6 +4,8 @@
 loss = -Σ count(word) log p(word | θ) + KL(posterior || the Laplace approximation of Dirichlet(alpha))
 """
 
+from typing import ClassVar
+
 import torch
 from torch import nn
 
@@ -17,16 +19,23 @@ from advtopics.nn.optimiser import Adam
 
 @estimator
 class ProdLDA(TopicVAE):
-    """A VAE with a logistic-normal prior, whose topics multiply rather than mix."""
+    """A VAE with a logistic-normal prior, whose topics multiply rather than mix.
+
+    ``norm_epsilon`` is that of the posterior's BatchNorm. With the authors' 0.001, an encoder of many topics for short
+    texts can shrink its outputs below it, and so say nothing of the document.
+    """
 
     alpha: Positive = 1.0
     dropout: Share = 0.2
+    norm_epsilon: Positive = 1e-8
+
+    recipe: ClassVar[int] = 2
 
     def _networks(self, init: torch.Generator) -> dict[str, nn.Module]:
         first, second = self._input_layer(init), Linear(self.hidden, self.hidden, init, xavier=True)
         body = nn.Sequential(first, nn.Softplus(), second, nn.Softplus())
         return {
-            "encoder": GaussianEncoder.normalised(body, self.hidden, self.n_topics, init),
+            "encoder": GaussianEncoder.normalised(body, self.hidden, self.n_topics, init, self.norm_epsilon),
             "decoder": Linear(self.n_topics, self.n_features_in_, init, bias=False, xavier=True),
             "word_norm": ProductNorm(self.n_features_in_),
         }

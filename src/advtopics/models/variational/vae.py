@@ -48,10 +48,12 @@ class GaussianEncoder(nn.Module):
         self.body, self.mean, self.log_variance = body, mean, log_variance
 
     @classmethod
-    def normalised(cls, body: nn.Module, hidden: int, n_topics: int, init: torch.Generator) -> "GaussianEncoder":
+    def normalised(
+        cls, body: nn.Module, hidden: int, n_topics: int, init: torch.Generator, epsilon: float = EPSILON
+    ) -> "GaussianEncoder":
         def head() -> nn.Module:
             linear = Linear(hidden, n_topics, init, xavier=True)
-            return nn.Sequential(linear, BatchNorm(n_topics, scale=False, epsilon=EPSILON))
+            return nn.Sequential(linear, BatchNorm(n_topics, scale=False, epsilon=epsilon))
 
         return cls(body, head(), head())
 
@@ -81,9 +83,9 @@ def negative_log_likelihood(log_probabilities: Tensor, counts: Batch) -> Tensor:
 class TopicVAE(NeuralModel):
     """The ``decoder`` network is a linear layer, whose rows are the topics."""
 
-    n_steps: Count = 3000
+    n_steps: Count = 8000
     batch_size: BatchSize = 200
-    learning_rate: Positive = 4e-3
+    learning_rate: Positive = 2e-3
     log_counts: bool = True  # False gives the encoder raw counts, as the authors do
 
     def _input_layer(self, init: torch.Generator, bias: bool = True) -> nn.Module:
