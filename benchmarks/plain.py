@@ -75,7 +75,7 @@ class PlainToMCAT(nn.Module):
 class PlainQ(nn.Module):
     def __init__(self, vectors, frequency, n_topics):
         super().__init__()
-        self.register_buffer("vectors", vectors)
+        self.vectors = nn.Parameter(vectors.clone())
         self.register_buffer("frequency", frequency)
         self.growth = nn.Parameter(torch.tensor(0.0))
         self.linear = nn.Linear(vectors.shape[1], n_topics)

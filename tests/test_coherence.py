@@ -124,6 +124,15 @@ def test_npmi_by_hand(sports):
     assert score_topics(sports, ["team goal"], ["npmi"], floor="palmetto").scores["npmi"] == 0
 
 
+def test_an_unseen_pair_can_count_as_nothing(sports):
+    topics, measures = ["team rain", "team goal", "team goal rain"], ["npmi", "c_p"]
+    usual, neutral = (score_topics(sports, topics, measures, neutral_unseen=n) for n in (False, True))
+    for name in measures:
+        seen = usual.scores[name][1]
+        assert usual.scores[name][0] < -0.5 and neutral.scores[name] == pytest.approx([0, seen, seen / 3], abs=1e-9)
+    assert neutral.unseen_pairs.tolist() == usual.unseen_pairs.tolist() == [1, 0, 2 / 3]
+
+
 def test_the_floor_scales_with_the_index(sports, monkeypatch):
     monkeypatch.setattr("advtopics.coherence.scoring.PALMETTO_TOKENS", sports.n_tokens * 25)  # a floor of 4
     assert score_topics(sports, ["team goal"], ["npmi"]).scores["npmi"] == 0

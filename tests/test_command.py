@@ -86,7 +86,7 @@ def test_stop_words_and_vocabulary_size(command, reviews):
         (["--set", "steps=3"], 'no setting "steps"'),
         (["--set", "n_restarts=many"], "n_restarts='many'"),
         (["--model", "tomcat-plus", "--device", "gpu"], "device='gpu'"),
-        (["--model", "tomcat-plus", "--device", "cuda:99"], 'no GPU "cuda:99"'),
+        (["--model", "tomcat-plus", "--device", "cuda:99"], '"cuda:99" cannot be used'),
         (["--vocabulary-size", 10**6], "200,000"),
         (["--text-column", "id"], "No word is in two"),
         (["--language", "xx"], 'no language "xx"'),

@@ -70,7 +70,8 @@ def test_tomcat_9_balancing():
 def test_tomcat_6_and_8_weigh_each_loss_and_the_adversarial_gradient_is_not_zero():
     model, run = begin("stomcat")
     training = stomcat.Training(model, run)
-    training.step()
+    for _ in range(5):  # G starts nearly flat
+        training.step()
     assert all(p.abs().max() <= 0.01 for p in training.critics.parameters)
     terms = training.objective(run.rows())
     norms = {name: term.gradient.norm().item() for name, term in terms.items()}
@@ -124,14 +125,14 @@ def test_tigan_sif_classifier_and_topic_words():
     assert q.word_scores().T.tolist() == [[3, 0, 15], [0, 6, 30]]
 
 
-def test_tigans_adversarial_gradient_is_not_zero_and_a_is_learned():
+def test_tigans_adversarial_gradient_is_not_zero_and_a_and_the_vectors_are_learned():
     model, run = begin("tigan", word_vectors=np.random.default_rng(0).normal(size=(48, 8)))
     training = tigan.Training(model, run)
     vectors = training.classifier.vectors.clone()
     training.step()
     gradients = differentiate([training.critic.score(training.generate()[1])], list(training.generator.parameters()))
     assert all(gradient.norm() > 0 for gradient in gradients)
-    assert training.classifier.growth != 0 and torch.equal(vectors, training.classifier.vectors)
+    assert training.classifier.growth != 0 and not torch.equal(vectors, training.classifier.vectors)
 
 
 def test_tigans_code_prior_sets_the_codes_shares():

@@ -17,6 +17,8 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from advtopics import BagOfWords, InputError, TrainingError
 from advtopics.evaluation.clusters import contingency, voted_accuracy
+from advtopics.models.adversarial.bat import PairCritic
+from advtopics.models.adversarial.tigan import VECTOR_LENGTH
 from advtopics.models.storage import model_files, restore_model
 from advtopics.nn.batches import Documents, dense
 from advtopics.nn.cuda import ResidentDocuments
@@ -25,9 +27,10 @@ COUNTS, LABELS = planted_counts()
 WITH_ENCODER = [name for name in NAMES if name != "atm"]
 SUPERVISED = ["stomcat", "slda", "scholar-labels"]
 # What they need to settle on a corpus of 240 short documents.
-SETTLED = {"lda": {"alpha": 0.1}, "lda-kmeans": {"alpha": 0.1}, "bat": {"n_steps": 500}, "atm": {"n_steps": 300}}
-SETTLED |= {"sent2vec-kmeans": {"n_epochs": 200}, "scholar-labels": {"n_steps": 500}, "nvdm": {"learning_rate": 0.01}}
-SETTLED |= {"prodlda": {"n_steps": 600}, "tigan": {"n_trials": 5}}
+SETTLED = {"lda": {"alpha": 0.1}, "lda-kmeans": {"alpha": 0.1}, "sent2vec-kmeans": {"n_epochs": 200}}
+SETTLED |= {name: {"n_steps": 500, "learning_rate": 0.003} for name in ("atm", "bat")}
+SETTLED |= {name: {"n_steps": 500, "learning_rate": 0.004} for name in ("prodlda", "scholar", "scholar-labels")}
+SETTLED |= {"nvdm": {"learning_rate": 0.01}, "tigan": {"n_trials": 5}}
 
 
 @cache
@@ -53,11 +56,48 @@ def test_nvdm_separates_planted_topics():
     assert (np.linalg.norm(shares[:, None] - centres, axis=2).argmin(axis=1) == LABELS).mean() > 0.9
 
 
+def test_prodlda_still_reads_short_documents_with_many_topics():
+    draw = np.random.RandomState(0).multinomial
+    counts = np.array([draw(3, np.eye(K)[label].repeat(12) / 12) for label in LABELS])
+    authors, ours = (
+        np.log(small("prodlda", n_topics=48, n_steps=600, **settings).fit_transform(counts)).std(axis=0).mean()
+        for settings in ({"norm_epsilon": 1e-3}, {})
+    )
+    assert authors < 0.01 and ours > 0.5  # how far documents differ
+
+
+def test_bats_critic_normalises_real_and_generated_pairs_apart():
+    critic = PairCritic(3, 5, 8, torch.Generator().manual_seed(0))
+    encoded, real, topics, fake = (
+        torch.rand(6, n, generator=torch.Generator().manual_seed(s)) for s, n in enumerate([3, 5, 3, 5])
+    )
+    gap = critic.pair_gap(encoded, real, topics, fake).item()
+    assert abs(gap) > 1e-3 and critic.pair_gap(encoded + 1, real, topics, fake).item() == pytest.approx(gap, abs=1e-5)
+
+
+def test_tigans_vectors_are_alike_but_for_where_they_start():
+    for classifier in ("pretrained", "random"):
+        vectors = [
+            fit(small("tigan", BRIEF, classifier=classifier, learning_rate=rate), COUNTS, LABELS).weights_[
+                "encoder.vectors"
+            ]
+            for rate in (1e-9, 0.1)
+        ]
+        assert np.linalg.norm(vectors[0], axis=1) == pytest.approx(VECTOR_LENGTH, rel=1e-4)
+        assert not np.allclose(np.linalg.norm(vectors[1], axis=1), VECTOR_LENGTH, rtol=1e-3)
+
+
+def test_a_short_list_of_keywords_is_filled_from_its_own_theme():
+    model = fit(small("keywords", n_added=1), COUNTS, LABELS)
+    assert (model.top_word_numbers(10) // 12 == np.arange(K)[:, None]).all()
+
+
 @pytest.mark.parametrize(
     ("name", "settings"),
     [("tomcat", {"lipschitz": "penalty"}), ("tomcat", {"word_cycle": 0}), ("tomcat", {"topic_cycle": 0})]
     + [("tigan", {"code_floor": 5}), ("tigan", {"autoencoder": False}), ("tigan", {"classifier": "random"})]
-    + [("tigan", {"classifier": "linear"}), ("tigan-plus", {"pretrained": True}), ("prodlda", {"log_counts": False})],
+    + [("tigan", {"classifier": "linear"}), ("tigan-plus", {"pretrained": True}), ("prodlda", {"log_counts": False})]
+    + [("tigan", {"shared_optimiser": False}), ("tigan", {"encoder_noise": 0}), ("tomcat", {"small_start": False})],
 )
 def test_each_switch_changes_the_fit(name, settings):
     usual, switched = (fit(small(name, BRIEF, **s), COUNTS, LABELS) for s in ({}, settings))

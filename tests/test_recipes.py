@@ -42,7 +42,7 @@ def parts():
     for name, entry in load_params(Path(__file__).parents[1] / "params.yaml").models.items():
         settings = create(entry.estimator, entry.settings, **SHORT).get_params()
         if "code_floor" in settings:  # or so short a training would never reach it
-            settings["code_floor"] *= 7
+            settings["code_floor"] *= 7.3
         found[name] = {
             "estimator": entry.estimator,
             "settings": {k: settings[k] for k in settings if k not in SET_BY_THE_JOB},

@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from planted import BRIEF, fit, planted_counts, small
 
 from advtopics import Index, load_topics, score_topics
 from advtopics.experiments.store import Store
 from advtopics.models.registry import MODELS, estimator_class, estimator_id
-from advtopics.models.storage import restore_model
+from advtopics.models.storage import model_files, restore_model
 
 STORED = Path(__file__).with_name("fixtures") / "format-1"
 
@@ -29,6 +30,15 @@ def test_a_format_1_model_opens(name, tmp_path):
     topics.report(tmp_path / "page.html")
     assert topics.about["typical"][0][0]["text"] in (tmp_path / "page.html").read_text()
     assert name != "tigan" or len(topics.sentences(0)[0].split()) >= 3
+
+
+def test_a_format_1_model_has_the_settings_that_it_was_fitted_with():
+    model = load_topics(STORED / "tomcat-plus").estimator
+    files = model_files(fit(small("prodlda", BRIEF), *planted_counts()))
+    description = json.loads(files["estimator.json"])
+    del description["settings"]["norm_epsilon"]
+    assert restore_model(files | {"estimator.json": json.dumps(description)}).norm_epsilon == 1e-3
+    assert (model.small_start, model.averaged_share) == (False, 0)
 
 
 def test_the_ids_of_format_1_never_change(root):

@@ -15,7 +15,6 @@ from advtopics import NMF, ToMCAT
 from advtopics.evaluation.clusters import CLUSTER_MEASURES
 from advtopics.experiments import preprocess, reference, scoring
 from advtopics.experiments.describe import write_recipes
-from advtopics.experiments.job import Job
 from advtopics.experiments.ledger import FIRST_MEASURES, Ledger
 from advtopics.experiments.store import Store
 from advtopics.files import read_json, write_json
@@ -160,7 +159,7 @@ def test_every_row_of_every_table_is_marked_and_no_claim_has_a_verdict(outdated_
         for line in table.csv().splitlines()[1:]:
             assert OUTDATED in line or "skipped" in line or "not run" in line, (table.name, line)
     claims = next(table for table in tables if table.name == "claims")
-    assert {row[claims.header.index("Verdict")] for row in claims.rows} == {OUTDATED}
+    assert {row[claims.header.index("Verdict")] for row in claims.rows} - {"not run"} == {OUTDATED}
 
 
 @pytest.mark.parametrize("draw", [figures.coherence_by_k, figures.clustering_accuracy])
@@ -186,18 +185,19 @@ def test_results_of_format_1_are_read_as_they_are(first_results):
 
 
 def test_results_of_format_1_spare_their_fits_and_keep_their_scores(first_results, planned, command):
-    assert planned() == []
-    command("jobs", "run")
-    assert marks() == set()
-    assert [fit["scores"] for fit in Results("cpu").fits] == [row["scores"] for row in first_results]
+    assert [job.model for job in planned()] == ["tomcat"] * 2  # its recipe has changed since
+    command("jobs", "run", "--model", "nmf")
+    assert models_and_reasons(marks()) == {("tomcat", "older recipe")}
+    for fit, row in zip(Results("cpu").fits, first_results, strict=True):
+        assert row["scores"].items() <= fit["scores"].items()
 
 
 def test_with_no_table_a_changed_accuracy_needs_a_new_fit(first_results, planned, command, change_measure):
     assert FIRST_MEASURES.items() <= scoring.measure_ids().items()
     change_measure("nmi", lambda table: 0.5)
-    assert len(planned()) == 4
-    command("jobs", "run", "--model", "nmf")
-    assert marks() == {("tomcat", "nmi", "older measure")}
+    assert [job.model for job in planned()].count("nmf") == 2
+    command("jobs", "run", "--model", "tomcat")
+    assert marks() == {("nmf", "nmi", "older measure")}
 
 
 def test_a_run_store_of_format_1_spares_its_fits(planned, command, monkeypatch):
@@ -205,21 +205,28 @@ def test_a_run_store_of_format_1_spares_its_fits(planned, command, monkeypatch):
     versions = json.loads((STORED / "project-versions.json").read_text())
     monkeypatch.setattr("advtopics.experiments.plan.library_versions", lambda: versions)
     stored = {path.read_text() for path in Path(".runstore").glob("runs/*/result.json")}
-    assert not any(Store.default().has(job.first_key) for job in planned({"models.tomcat.settings.hidden": 9})[:2])
+    assert not any(Store.default().has(job.first_key) for job in planned({"models.nmf.settings.n_iterations": 9}))
     planned()
-    assert "0 to fit, 4 in the run store" in command("jobs", "run").err
-    assert {path.read_text() for path in Path(".runstore").glob("runs/*/result.json")} == stored
+    assert "2 to fit, 2 in the run store" in command("jobs", "run").err  # ToMCAT's recipe has changed since
+    assert {path.read_text() for path in Path(".runstore").glob("runs/*/result.json")} > stored
     assert all(row["tables"]["clusters"] for row in Ledger("cpu").rows())
 
 
 def test_archives_of_format_1_are_worked_and_imported(planned, command, monkeypatch):
     command("jobs", "work", STORED / "jobs.zip", "-o", "runs.zip")
-    jobs = [
-        Job(**entry["job"]) for entry in json.loads(zipfile.ZipFile(STORED / "jobs.zip").read("contents.json"))["jobs"]
-    ]
-    assert {job.key for job in jobs} == {path.name for path in (STORED / "project-store" / "runs").iterdir()}
-    assert all(len(Store.default().result(job.key)["topics"]) == job.k for job in jobs)
+    runs = json.loads(zipfile.ZipFile("runs.zip").read("contents.json"))["runs"]
+    first_keys = {path.name for path in (STORED / "project-store" / "runs").iterdir()}
+    # A fit by a later recipe must not pass for the first one's.
+    found = sorted(
+        (len(run["result"]["topics"]), bool(run["result"]["history"]), run["key"] in first_keys) for run in runs
+    )
+    assert found == [(k, is_tomcat, not is_tomcat) for k in (3, 4) for is_tomcat in (False, True)]
     monkeypatch.setenv("ADVTOPICS_STORE", "another")
     assert "Imported 4 runs" in command("jobs", "import", STORED / "runs.zip").err
-    monkeypatch.setattr(ToMCAT, "recipe", 99, raising=False)
-    assert "other code for tomcat" in command("jobs", "work", STORED / "jobs.zip", "-o", "runs.zip", fails=True).err
+
+
+def test_an_archive_from_other_code_is_refused(planned, command, monkeypatch):
+    planned()
+    command("jobs", "export", "-o", "jobs.zip")
+    monkeypatch.setattr("advtopics.experiments.archives.code_of", lambda job: "edited")
+    assert "other code for tomcat" in command("jobs", "work", "jobs.zip", "-o", "runs.zip", fails=True).err

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from advtopics import BagOfWords, InputError, Tokeniser
 from advtopics.text.counts import count_words
 from advtopics.text.sentences import opening
+from advtopics.text.vectors import train_word_vectors
 
 TEXTS = st.lists(st.text() | st.text("abcdeé ’-.1\n"), max_size=5)
 
@@ -77,3 +78,10 @@ def test_bad_documents_are_named(texts, message):
 
 def test_an_opening_sentence_keeps_stop_words_and_passes_abbreviations():
     assert opening("Acme Inc. is a firm in the U.S. north. It sells anvils.") == "acme inc is a firm in the u s north"
+
+
+def test_word_vectors_read_a_long_document_to_its_end(monkeypatch):
+    monkeypatch.setattr("advtopics.text.vectors.TRAINING_TOKENS", 1)
+    document = [f"w{n % 2000}" for n in range(10_000)] + ["tide", "wave"] * 500
+    first, last = np.linalg.norm(train_word_vectors([document], ["w1", "tide"], subwords=False), axis=1)
+    assert min(first, last) > 0.2  # an untrained vector's length is under 0.1

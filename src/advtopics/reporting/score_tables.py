@@ -69,7 +69,7 @@ def coherence_by_k(results: Results) -> Table:
                     rows.append([results.label(corpus, "topics"), str(k), results.model_title(model), *cells])
     caption = (
         "A pair of words that never meets in the index scores about −0.4. The second NPMI counts each such pair as 0, "
-        "so it is about the most that a larger index could give back."
+        "which shows how much of a gap may be the index's smallness."
     )
     header = ["Corpus", "K", "Model", "NPMI", "NPMI, unseen as 0", "Unseen", "Diversity", "C_P", "C_A"]
     return Table("coherence_by_k", "Beside Figure 2: ToMCAT, LDA and Scholar at each K", caption, header, rows)
