@@ -75,7 +75,7 @@ class PlainToMCAT(nn.Module):
 class PlainQ(nn.Module):
     def __init__(self, vectors, frequency, n_topics):
         super().__init__()
-        self.vectors = nn.Parameter(vectors.clone())
+        self.vectors = nn.Parameter(vectors.T.clone())  # laid out as a linear layer's weight
         self.register_buffer("frequency", frequency)
         self.growth = nn.Parameter(torch.tensor(0.0))
         self.linear = nn.Linear(vectors.shape[1], n_topics)
@@ -83,7 +83,7 @@ class PlainQ(nn.Module):
     def forward(self, bags):
         a = 3e-3 * torch.exp(15 * self.growth)
         weighted = bags * a / (a + self.frequency)
-        return self.linear(weighted @ self.vectors / weighted.sum(1, keepdim=True))
+        return self.linear(weighted @ self.vectors.T / weighted.sum(1, keepdim=True))
 
 
 class PlainTIGAN(nn.Module):

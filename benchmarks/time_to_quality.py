@@ -1,12 +1,16 @@
 """How soon ToMCAT reaches the paper's NPMI on 20NG: ours with its defaults, and the plain one at the paper's rate.
 
-python benchmarks/time_to_quality.py INDEX    after the `cpu` profile's preprocess@20ng; INDEX is of its 8 files
+python benchmarks/time_to_quality.py INDEX [RATIO]
+
+Run the `cpu` profile's preprocess@20ng first; INDEX is of its 8 Wikipedia files. The plain one is given up once it has
+taken RATIO times as long as ours.
 
 The plain one gets release 0.1's prior and output bias. It is scored as it goes, off the clock, and stops as soon as its
 mean over the seeds is high enough, which favours it: ours is scored once, at its end.
 """
 
 import sys
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +24,7 @@ from advtopics.coherence.scoring import score_topics
 from advtopics.corpora.dataset import Dataset
 from advtopics.text.weighting import inverse_document_frequency, normalised_tfidf
 
-K, BATCH, SEEDS, TARGET, STRETCH, MAX_STEPS = 20, 64, range(3), 0.066, 250, 15_000
+K, BATCH, SEEDS, TARGET, STRETCH = 20, 64, range(3), 0.066, 250
 
 
 class PlainFit:
@@ -40,7 +44,7 @@ class PlainFit:
         return self.model.eval().generator(torch.eye(K)).detach().numpy()
 
 
-def main(index_folder):
+def main(index_folder, ratio="50"):
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # or the plain one would be several times slower
     index, corpus = Index(Path(index_folder)), Dataset.load(Path("data/processed/20ng/topics"))
@@ -57,19 +61,20 @@ def main(index_folder):
     models = [ToMCAT(K, random_state=seed, device="cpu") for seed in SEEDS]
     ours = np.mean([seconds(model.fit, counts) for model in models])
     rows = [row("Ours", models[0].n_steps, ours, npmi(model.components_ for model in models))]
+    print(*rows[0], file=sys.stderr)
 
     documents = torch.tensor(
         normalised_tfidf(counts, inverse_document_frequency(counts)).toarray(), dtype=torch.float32
     )
     fits, plain = [PlainFit(documents, seed) for seed in SEEDS], 0.0
-    for n_steps in range(STRETCH, MAX_STEPS + 1, STRETCH):
+    for n_steps in count(STRETCH, STRETCH):
         plain += np.mean([seconds(fit.train, STRETCH) for fit in fits])
         scores = npmi(fit.topics() for fit in fits)
         print(n_steps, scores.round(3), file=sys.stderr)
-        if scores.mean() >= TARGET:
+        if scores.mean() >= TARGET or plain > float(ratio) * ours:
             break
     print_table(["", "Steps", "Seconds", "NPMI"], [*rows, row("Plain", n_steps, plain, scores)])
-    print(f"Plain / ours: {plain / ours:.1f}")
+    print(f"Plain / ours: {'' if scores.mean() >= TARGET else 'more than '}{plain / ours:.1f}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from math import e, exp, log, sqrt
 import numpy as np
 import pytest
 import torch
-from planted import BRIEF, fit, planted_counts, small
+from planted import BRIEF, SMALL, fit, planted_counts, small
 from scipy import sparse, special
 from sklearn.metrics import normalized_mutual_info_score
 
@@ -26,7 +26,7 @@ CPU = torch.device("cpu")
 
 def begin(name, **inputs):
     counts, labels = planted_counts()
-    model = small(name)
+    model = small(name, SMALL | {"small_start": False})  # which would shrink some gradients to rounding's size
     return model, model._begin(
         model._counts(counts, True), 0, model._labels(labels, labels >= 0).get("labels"), **inputs
     )
@@ -70,8 +70,7 @@ def test_tomcat_9_balancing():
 def test_tomcat_6_and_8_weigh_each_loss_and_the_adversarial_gradient_is_not_zero():
     model, run = begin("stomcat")
     training = stomcat.Training(model, run)
-    for _ in range(5):  # G starts nearly flat
-        training.step()
+    training.step()
     assert all(p.abs().max() <= 0.01 for p in training.critics.parameters)
     terms = training.objective(run.rows())
     norms = {name: term.gradient.norm().item() for name, term in terms.items()}
