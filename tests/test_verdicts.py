@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from advtopics.experiments.fit import slot
 from advtopics.reporting.claims import CLAIMS, claim_tables, comparisons
 from advtopics.reporting.curves import last_change
 from advtopics.reporting.differences import Difference, agreement_by_seed, difference, topic_agreement
@@ -29,7 +30,8 @@ def made_up(root):
     def make(study, scores, upstream=False):
         results, rows = Results("full", root / "results"), []
         for (model, corpus, k, metric), values in scores.items():
-            planned = results.grid["models"].setdefault(model, {"cells": {}})["cells"]
+            planned, fits = results.grid["models"].setdefault(model, {"cells": {}, "fits": []}).values()
+            fits += [slot(corpus, study, k, seed) for seed in range(len(values))]
             planned[f"{corpus}/{study}"] = sorted({k, *planned.get(f"{corpus}/{study}", [])})
             results.datasets[corpus, study] = {"upstream": upstream, "capped": False, "n_train": 9}
             rows += [[study, corpus, model, k, seed, metric, value, False, ""] for seed, value in enumerate(values)]
@@ -100,6 +102,11 @@ def test_no_verdict_rests_on_a_rival_with_one_seed_or_none(made_up, rival, expec
     values = {"tigan": 0.5 + NOISE, "nvdm": 0.1 + NOISE, "prodlda": rival}
     scores = {(model, "20ng", 20, "voted"): seeds for model, seeds in values.items()}
     assert verdicts(made_up("clusters", scores), CLUSTERING) == [expected]
+
+
+def test_a_cell_planned_on_one_seed_is_not_counted_as_still_to_be_run(made_up):
+    scores = {("tigan", "20ng", 20, "voted"): [0.5], ("nvdm", "20ng", 20, "voted"): []}
+    assert verdicts(made_up("clusters", scores), CLUSTERING) == [ONE_SEED]
 
 
 def test_an_ablation_is_paired_by_seed(made_up):

@@ -20,7 +20,7 @@ from advtopics.reporting.differences import (
 from advtopics.reporting.published import UNSTATED_K
 from advtopics.reporting.results import Results, select
 from advtopics.reporting.table import Table
-from advtopics.reporting.verdicts import FAILS, JUDGED, WITHHELD, Bounds, tally, verdict
+from advtopics.reporting.verdicts import FAILS, JUDGED, ONE_SEED, WITHHELD, Bounds, tally, verdict
 
 COHERENCE = ("c_a", "c_p", "npmi")
 
@@ -127,7 +127,9 @@ def _compare(results: Results, claim: Claim, rivals: list[str], corpus: str, k: 
     paper = next(iter(leads(_cell(results.published, claim, corpus, k, metric))), None)
     neutral = next(iter(leads(_cell(results.scores, claim, corpus, k, metric + NEUTRAL))), None)
     found, reason = verdict(ours, len(rivals), claim.bounds), ""
-    if found in JUDGED:
+    if results.n_planned_seeds(claim.model, corpus, claim.study, k) == 1:
+        found = ONE_SEED  # and so it will stay, whatever is still to be run
+    elif found in JUDGED:
         if kind := results.difference_in_kind(corpus, claim.study):
             found, reason = WITHHELD, kind
         elif lead and neutral and lead.mean * neutral.mean < 0:

@@ -16,10 +16,12 @@ from advtopics.reporting.table import Table, number
 METRICS = {"topics": ("npmi", "diversity", "voted"), "clusters": ("gensim_c_v", "diversity", "voted")}
 LEAST_RISE = {"npmi": 0.002, "diversity": 0.02, "gensim_c_v": 0.005, "voted": 0.005}
 RISING = "still rising"
-RISING_LOOK: dict[str, Any] = {"marker": r"$\nearrow$", "markersize": 10, "linestyle": "none"}
+ARROW = [(-1, -1), (1, 1), (0, 1), (1, 1), (1, 0), (1, 1)]
+RISING_LOOK: dict[str, Any] = {"marker": ARROW, "markersize": 7, "markerfacecolor": "none", "linestyle": "none"}
 CAPTION = (
-    "Each score at the end of training, and its mean change over the last 30% of the steps. It is still rising if that "
-    "change is more than its standard error over seeds, and more than 0.002 of NPMI, 0.02 of diversity or half a point."
+    "Each score at the end of training, and its mean change since the curve's last point before that. It is still "
+    "rising if that change is more than its standard error over seeds, and more than 0.002 of NPMI, 0.02 of diversity "
+    "or half a point."
 )
 
 

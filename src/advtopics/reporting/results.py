@@ -98,6 +98,9 @@ class Results:
         wanted = model, corpus, study, k if k in numbers else max(numbers, default=None)
         return next((f for f in self.fits if (f["model"], f["corpus"], f["study"], f["k"]) == wanted), None)
 
+    def n_planned_seeds(self, model: str, corpus: str, study: str, k: int) -> int:
+        return sum(fit.startswith(f"{corpus}/{study}/{k}/") for fit in self.grid["models"][model]["fits"])
+
     def seeds(self, model: str, corpus: str, study: str, k: int) -> list[Row]:
         return [f for f in self.fits if (f["model"], f["corpus"], f["study"], f["k"]) == (model, corpus, study, k)]
 
