@@ -68,7 +68,8 @@ def test_a_changed_measure_changes_every_recorded_score_of_it_and_fits_nothing(p
     output = project.run("dvc", "repro")
     assert fits(output) == [] and "train" not in stages(output)
     for old, new in zip(before, project.rows(), strict=True):
-        assert new["scores"] == pytest.approx(old["scores"] | {"npmi": old["scores"]["npmi"] + 1}, abs=2e-6)
+        raised = {name: old["scores"][name] + 1 for name in ("npmi", "npmi_neutral")}
+        assert new["scores"] == pytest.approx(old["scores"] | raised, abs=2e-6)
     table = (project.folder / "reports/demo/tables/tomcat_table2.md").read_text()
     npmi = [row["scores"]["npmi"] for row in project.rows() if row["model"] == "tomcat" and row["k"] < 5]
     assert "Stack Overflow" in table and f"| {np.mean(npmi):.3f} (1) |" in table and "out of date" not in table

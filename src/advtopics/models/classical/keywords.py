@@ -25,7 +25,7 @@ class KeywordEnrichment(TopicModel):
     """
 
     seed_words: list[str] | None = None
-    n_added: Count = 10  # words from each source
+    n_added: Count = 1000  # words from each source, at most; short lists leave short texts with no keyword
 
     recipe: ClassVar[int] = 2
     seeded: ClassVar[bool] = True
