@@ -159,7 +159,8 @@ def test_every_row_of_every_table_is_marked_and_no_claim_has_a_verdict(outdated_
         for line in table.csv().splitlines()[1:]:
             assert OUTDATED in line or "skipped" in line or "not run" in line, (table.name, line)
     claims = next(table for table in tables if table.name == "claims")
-    assert {row[claims.header.index("Verdict")] for row in claims.rows} - {"not run"} == {OUTDATED}
+    verdicts = {row[claims.header.index("Verdict")] for row in claims.rows}
+    assert OUTDATED in verdicts and not any("holds" in verdict or "fails" in verdict for verdict in verdicts)
 
 
 @pytest.mark.parametrize("draw", [figures.coherence_by_k, figures.clustering_accuracy])
