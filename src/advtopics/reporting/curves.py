@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from advtopics.reporting import names
-from advtopics.reporting.differences import PERCENTAGES, signed
+from advtopics.reporting.differences import score_text, signed
 from advtopics.reporting.results import OUTDATED, Results, select, with_note
 from advtopics.reporting.style import OUTDATED_LOOK, figure, looks
-from advtopics.reporting.table import Table, number
+from advtopics.reporting.table import Table
 
 METRICS = {"topics": ("npmi", "diversity", "voted"), "clusters": ("gensim_c_v", "diversity", "voted")}
 LEAST_RISE = {"npmi": 0.002, "diversity": 0.02, "gensim_c_v": 0.005, "voted": 0.005}
@@ -52,7 +52,7 @@ def _ending(curve: pd.DataFrame, metric: str) -> str:
     if curve.empty:
         return ""
     final, (change, is_rising) = select(curve, share=1.0)["value"].mean(), last_change(curve, metric)
-    text = f"{number(100 * final, 1) if metric in PERCENTAGES else number(final, 3)} ({signed(change, metric)})"
+    text = f"{score_text(final, metric)} ({signed(change, metric)})"
     return with_note(text, OUTDATED if curve["outdated"].any() else RISING if is_rising else "")
 
 

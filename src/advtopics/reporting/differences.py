@@ -52,14 +52,18 @@ def differences(cell: pd.DataFrame, model: str, rivals: list[str], paired: bool 
     return sorted(filter(None, (difference(cell, model, rival, paired) for rival in rivals)))
 
 
+def score_text(value: float, metric: str, sign: str = "") -> str:
+    return number(100 * value, 1, sign) if metric in PERCENTAGES else number(value, 3, sign)
+
+
 def signed(value: float, metric: str) -> str:
-    return number(100 * value, 1, "+") if metric in PERCENTAGES else number(value, 3, "+")
+    return score_text(value, metric, "+")
 
 
 def difference_text(found: Difference | None, metric: str) -> str:
     if found is None:
         return "not run"
-    margin = f" ± {signed(found.margin, metric)[1:]}" if np.isfinite(found.margin) else ""
+    margin = f" ± {score_text(found.margin, metric)}" if np.isfinite(found.margin) else ""
     return signed(found.mean, metric) + margin + (f" ({OUTDATED})" if found.outdated else "")
 
 
@@ -86,4 +90,5 @@ def agreement_by_seed(fits: list[list[str]]) -> list[float]:
     n = len(fits)
     if n < 3:
         return []
-    return [n * topic_agreement(fits) - (n - 1) * topic_agreement(fits[:i] + fits[i + 1 :]) for i in range(n)]
+    whole = topic_agreement(fits)
+    return [n * whole - (n - 1) * topic_agreement(fits[:i] + fits[i + 1 :]) for i in range(n)]

@@ -95,13 +95,12 @@ class Results:
     def fit(self, model: str, corpus: str, study: str, k: int | None = None) -> Row | None:
         """The first seed's fit at ``k``, or at the largest topic number of the tables if ``k`` is not one of them."""
         numbers = self.topic_numbers(model, corpus, study)
-        wanted = model, corpus, study, k if k in numbers else max(numbers, default=None)
-        return next((f for f in self.fits if (f["model"], f["corpus"], f["study"], f["k"]) == wanted), None)
+        return next(iter(self.seeds(model, corpus, study, k if k in numbers else max(numbers, default=None))), None)
 
     def n_planned_seeds(self, model: str, corpus: str, study: str, k: int) -> int:
         return sum(fit.startswith(f"{corpus}/{study}/{k}/") for fit in self.grid["models"][model]["fits"])
 
-    def seeds(self, model: str, corpus: str, study: str, k: int) -> list[Row]:
+    def seeds(self, model: str, corpus: str, study: str, k: int | None) -> list[Row]:
         return [f for f in self.fits if (f["model"], f["corpus"], f["study"], f["k"]) == (model, corpus, study, k)]
 
     def corpora(self, study: str, metric: str) -> list[str]:
