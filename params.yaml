@@ -227,13 +227,18 @@ models:
     headline: true
     curves: *development
   # Our models, and today's peers.
-  tomcat-plus:
-    estimator: tomcat_plus.ToMCATPlus
-    studies: *topics
+  graph-topics:
+    estimator: graph_topics.GraphTopics
+    studies: *both
     headline: true
     sweep: &short_sweep
     - 20
     - 50
+  tomcat-plus:
+    estimator: tomcat_plus.ToMCATPlus
+    studies: *topics
+    headline: true
+    sweep: *short_sweep
   tigan-plus:
     estimator: tigan_plus.TIGANPlus
     studies: *clusters
@@ -508,11 +513,6 @@ models:
     settings:
       norm_epsilon: 0.001
   # Our models without one of their parts.
-  tomcat-plus-start:
-    estimator: graph_topics.GraphTopics
-    studies: *topics
-    headline: true
-    sweep: *short_sweep
   tomcat-plus-plain-words:
     estimator: tomcat_plus.ToMCATPlus
     studies: *topics

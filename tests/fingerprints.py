@@ -23,6 +23,7 @@ from advtopics.models.adversarial.tigan_writer import SentenceWriter
 from advtopics.models.neural import NeuralModel
 from advtopics.models.registry import create
 from advtopics.models.storage import restore_model
+from advtopics.nn import encoder
 from advtopics.nn.optimiser import Adam
 from advtopics.text.plain_bags import PlainBags
 
@@ -101,7 +102,7 @@ class Encoder:
     """In place of sentence-transformers'. Its revision and device are no part of the recipe."""
 
     def __init__(self, name, **options):
-        self.name = name
+        self.name, self.max_seq_length = name, 512
 
     def encode(self, texts, batch_size=None, show_progress_bar=None, **options):
         return told(vars(self), texts, options).normal(size=(len(texts), 8))
@@ -127,6 +128,7 @@ def on_any_processor():
         patch.setitem(sys.modules, "tomotopy", SimpleNamespace(LDAModel=Sampler))
         patch.setitem(sys.modules, "gensim.models", SimpleNamespace(FastText=fast_text))
         patch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=Encoder))
+        patch.setattr(encoder, "_load", encoder._load.__wrapped__)
         yield
 
 

@@ -17,7 +17,7 @@ SMALL = {"n_steps": 150, "batch_size": 32, "hidden": 32, "critic_hidden": 16, "n
 SMALL |= {"n_iterations": 8, "n_restarts": 3, "n_trials": 3, "imitation_steps": 60, "dimensions": 16, "lda_topics": 6}
 SMALL |= {"seed_words": ["wheat", "violin", "anchor", "orbit"], "device": "cpu"}
 BRIEF = SMALL | {"n_steps": 5, "imitation_steps": 3, "n_sweeps": 5, "n_iterations": 2, "n_restarts": 1, "n_epochs": 1}
-NAMES = [name for name, model in MODELS.items() if not model.preset]
+NAMES = [name for name, model in MODELS.items() if not model.preset and name != "tomcat-plus-start"]
 NEURAL = [name for name in NAMES if create(name, {}).neural]
 
 

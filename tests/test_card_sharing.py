@@ -8,6 +8,7 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -20,7 +21,7 @@ from advtopics import InputError, TrainingError, fit_topics, load_topics
 from advtopics.experiments import executors, fitting
 from advtopics.experiments.inputs import prepare
 from advtopics.experiments.store import Store
-from advtopics.nn import cuda
+from advtopics.nn import cuda, encoder
 from advtopics.nn.engine import train, training_on
 
 CARD = torch.device("cuda", 0)
@@ -194,18 +195,22 @@ def encoders(monkeypatch, machine, card):
     made = []
 
     class Encoder:
+        max_seq_length = 256
+
         def __init__(self, name, revision, device):
             self.revision, self.device, self.is_short = revision, device, False
             made.append(self)
 
         def bfloat16(self):
             self.is_short = True
+            return self
 
         def encode(self, texts, **options):
             assert bool(card.users) == (self.device != "cpu")
             return np.random.default_rng(0).normal(size=(len(texts), 8))
 
     machine(True)
+    monkeypatch.setattr(encoder, "_load", lru_cache(encoder._load.__wrapped__))
     monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=Encoder))
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
     return made
@@ -218,7 +223,7 @@ def test_the_sentence_encoder_runs_on_the_chosen_device(encoders, command, revie
     command("transform", "model", reviews, "-o", "out.csv", "--device", "cpu")
     command("report", "model", reviews, "-o", "out.html", "--device", "cpu")
     load_topics("model").transform(texts)
-    assert [encoder.device for encoder in encoders] == ["cpu"] * 5 + ["cuda:0"]
+    assert [made.device for made in encoders] == ["cpu", "cuda:0"]
 
 
 def test_the_pipelines_sentence_vectors_have_one_revision_and_precision(encoders, planned, monkeypatch):

@@ -54,9 +54,11 @@ def test_a_supervised_model_learns_from_the_labelled_rows(command, tmp_path):
 
 def test_tigan_writes_sentences_of_the_topic(command, reviews):
     command("fit", reviews, "-o", "m", "--model", "tigan", "-k", 4, "--set", "n_steps=400", "--set", "n_trials=3")
-    for number, topic in enumerate(command("topics", "m", "--top", 12).out.splitlines()):
+    topics = [line.split() for line in command("topics", "m", "--top", 12).out.splitlines()]
+    for number in range(4):
         words = [w for w in command("generate", "m", "--topic", number).out.split() if w not in ("the", "and")]
-        assert np.isin(words, topic.split()).mean() > 0.7
+        shares = [np.isin(words, topic).mean() for topic in topics]
+        assert shares[number] == max(shares) > 0.5
     assert "0 to 3" in command("generate", "m", "--topic", 4, fails=True).err
 
 

@@ -96,12 +96,19 @@ def test_a_short_list_of_keywords_is_filled_from_its_own_theme():
     ("name", "settings"),
     [("tomcat", {"lipschitz": "penalty"}), ("tomcat", {"word_cycle": 0}), ("tomcat", {"topic_cycle": 0})]
     + [("tigan", {"code_floor": 5}), ("tigan", {"autoencoder": False}), ("tigan", {"classifier": "random"})]
-    + [("tigan", {"classifier": "linear"}), ("tigan-plus", {"pretrained": True}), ("prodlda", {"log_counts": False})]
+    + [("tigan", {"classifier": "linear"}), ("prodlda", {"log_counts": False})]
     + [("tigan", {"shared_optimiser": False}), ("tigan", {"encoder_noise": 0}), ("tomcat", {"small_start": False})],
 )
 def test_each_switch_changes_the_fit(name, settings):
     usual, switched = (fit(small(name, BRIEF, **s), COUNTS, LABELS) for s in ({}, settings))
     assert not np.allclose(transform(usual, COUNTS), transform(switched, COUNTS))
+
+
+@pytest.mark.parametrize("name", ["graph-topics", "tigan-plus"])
+def test_sentence_vectors_alone_place_a_document_with_no_known_word(name):
+    model = fit(small(name, pretrained=True), COUNTS, LABELS)
+    embeddings = embeddings_for(model, COUNTS)
+    assert (model.main_topic(0 * COUNTS, embeddings) == model.main_topic(COUNTS, embeddings)).mean() > 0.95
 
 
 @pytest.mark.parametrize("name", WITH_ENCODER)

@@ -84,7 +84,7 @@ def test_a_save_stopped_at_any_point_leaves_a_model_and_every_other_file(models,
     assert load_topics(tmp_path / "m").words() == models[n_renames > 0].words()
     models[0].save(tmp_path / "m")
     assert load_topics(tmp_path / "m").words() == models[0].words()
-    assert len(list((tmp_path / "m").iterdir())) == 5 and (tmp_path / "m" / "notes.txt").read_text() == "mine"
+    assert len(list((tmp_path / "m").iterdir())) == 6 and (tmp_path / "m" / "notes.txt").read_text() == "mine"
 
 
 def test_saves_at_once_leave_one_of_the_models(models, tmp_path):

@@ -36,13 +36,13 @@ def test_a_lead_is_over_the_best_peer_and_the_start(root):
     results = Results("full", root / "results")
     means = {"tomcat-plus": 0.12, "tomcat-plus-start": 0.13, "nmf": 0.08, "lda": 0.1, "scholar": 0.5}
     rows = [
-        ["topics", "nyt", model, 20, seed, "quality", mean + seed / 1000, False, ""]
+        ["topics", "nyt", model, 20, seed, "npmi", mean + seed / 1000, False, ""]
         for model, mean in means.items()
         for seed in (-1, 0, 1)
     ]
     results.scores = pd.DataFrame(rows, columns=results.scores.columns)
     (table,) = lead_tables(results)
-    assert table.rows == [["tomcat-plus", "NYT", "20", "+0.020 ± 0.002 over LDA (1.20×)", "−0.010 ± 0.000", "", ""]]
+    assert table.rows == [["tomcat-plus", "NYT", "20", "+0.020 ± 0.002 over LDA", "−0.010 ± 0.000", "", ""]]
 
 
 def test_text_stays_text_in_every_form():

@@ -71,7 +71,7 @@ def test_the_ledger_spares_fits_until_a_recipe_changes(recorded, command, monkey
         ({"models.nmf.settings.n_iterations": 7}, {("nmf", "other settings")}),
         (
             {"models.nmf.estimator": "coherent_nmf.CoherentNMF", "models.nmf.settings.log_counts": False},
-            {("nmf", "other settings")},
+            {("nmf", "older recipe")},
         ),
         ({"profiles.cpu.max_vocabulary": 20}, {("nmf", "older data"), ("tomcat", "older data")}),
         ({"profiles.cpu.wikipedia_files": 1}, {("nmf", "older index"), ("tomcat", "older index")}),

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from advtopics.cli.options import Device, Encoding, Files, Seed, TextColumns
-from advtopics.cli.output import say_empty, show_topics
+from advtopics.cli.output import say_without_topic, show_topics
 from advtopics.errors import InputError
-from advtopics.models.registry import DEFAULT_MODEL, MODELS
+from advtopics.models.registry import DEFAULT_MODEL, MODELS, estimator_class
 from advtopics.progress import say
 
 FILE_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".lst", ".list", ".md", ".gz")
@@ -46,7 +46,11 @@ def fit(
     files: Files,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to save the model in.")],
     model: Annotated[str, Option(help=", ".join(MODELS))] = DEFAULT_MODEL,
-    k: Annotated[int | None, Option("-k", help="Topics. [default: one for every 25 documents, from 2 to 20]")] = None,
+    k: Annotated[int | None, Option("-k", help="How many topics. [default: chosen from the documents]")] = None,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME_OR_FOLDER", help="A sentence encoder, such as all-MiniLM-L6-v2: slower, more accurate."),
+    ] = None,
     text_columns: TextColumns = None,
     label_column: Annotated[
         str | None, Option(help="Labels, to compare with; only supervised models learn them.")
@@ -68,7 +72,9 @@ def fit(
         list[str] | None, Option(help="Words to keep although a stop list has them, likewise.")
     ] = None,
     phrases: Annotated[bool, Option(help="Whether frequent pairs, such as credit_card, are words.")] = True,
-    vocabulary_size: Annotated[int, Option(help="How many of the commonest words to keep.")] = 3000,
+    vocabulary_size: Annotated[
+        int | None, Option(help="How many of the commonest words to keep. [default: 10,000; other models' 3,000]")
+    ] = None,
     sentences: Annotated[bool, Option(help="Whether a TIGAN also learns to write sentences.")] = True,
     settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="A setting of the model.")] = None,
 ) -> None:
@@ -84,13 +90,15 @@ def fit(
     from advtopics.text.vectorizer import BagOfWords
     from advtopics.topics.fitting import fit_topics
 
+    size = estimator_class(model).vocabulary_size if vocabulary_size is None else vocabulary_size
     fitted = fit_topics(
         [document.text for document in documents],
         k,
         model,
         labels=[document.label for document in documents] if label_column else None,
+        encoder=encoder,
         seed=seed,
-        vectorizer=BagOfWords(vocabulary_size, ",".join(language or ["auto"]), True, **word_lists, phrases=phrases),
+        vectorizer=BagOfWords(size, ",".join(language or ["auto"]), True, **word_lists, phrases=phrases),
         device=device,
         sentences=sentences,
         progress=True,
@@ -108,7 +116,7 @@ def fit(
             print(
                 f"Classifier accuracy {scores['accuracy']:.3f} on its own training documents; expect less on new ones."
             )
-    say_empty(about["n_empty"], about["n_documents"])
+    say_without_topic(about["n_empty"], about.get("n_unfitting", 0), about["n_documents"])
     if about["warning"]:
         say(f"Warning: {about['warning']} Try fewer topics or another model.")
     explore = ["advtopics", "report", str(output), *map(str, files if len(files) <= 3 else []), "-o", "topics.html"]

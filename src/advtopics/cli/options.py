@@ -17,6 +17,9 @@ TextColumns = Annotated[
 ]
 Encoding = Annotated[str, Option(help="Of text files; Excel's are cp1252 and utf-16.")]
 Device = Annotated[str, Option(help="For networks and sentence encoders: auto, cpu, cuda or cuda:N.")]
+MovedEncoder = Annotated[
+    str | None, Option("--encoder", metavar="NAME_OR_FOLDER", help="The model's sentence encoder, if it has moved.")
+]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1)]
 
 

@@ -22,6 +22,8 @@ def show_topics(saved: "SavedModel", top: int) -> None:
     Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 10_000).print(table)
 
 
-def say_empty(n_empty: int, n_documents: int) -> None:
+def say_without_topic(n_empty: int, n_unfitting: int, n_documents: int) -> None:
     if n_empty:
         say(f"{n_empty:,} of {n_documents:,} documents have no known word, and so no topic.")
+    if n_unfitting:
+        say(f"{n_unfitting:,} of {n_documents:,} documents ({n_unfitting / n_documents:.0%}) fit no topic.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from advtopics.cli.options import Device, Encoding, Model, TextColumns, check_output
+from advtopics.cli.options import Device, Encoding, Model, MovedEncoder, TextColumns, check_output
 from advtopics.progress import say
 
 
@@ -19,6 +19,7 @@ def report(
     text_columns: TextColumns = None,
     encoding: Encoding = "utf-8",
     device: Device = "auto",
+    encoder: MovedEncoder = None,
 ) -> None:
     """Write a page for exploring a model's topics. It works offline."""
     check_output(output, model, files or [])
@@ -26,7 +27,7 @@ def report(
         from advtopics.documents.user_files import ReadOptions, read_documents
         from advtopics.topics.topics import load_topics
 
-        fitted = load_topics(model, device=device)
+        fitted = load_topics(model, device=device, encoder=encoder)
         documents, _ = read_documents(files, ReadOptions(text_columns or [], None, encoding, fitted.text_columns))
         fitted.report(output, [document.text for document in documents])
         say(f"Wrote {output}. It quotes some of the documents: share it as you would them.")

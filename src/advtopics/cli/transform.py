@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from advtopics.cli.options import Device, Encoding, Files, Model, TextColumns, check_output
-from advtopics.cli.output import say_empty
+from advtopics.cli.options import Device, Encoding, Files, Model, MovedEncoder, TextColumns, check_output
+from advtopics.cli.output import say_without_topic
 from advtopics.progress import say
 
 
@@ -17,6 +17,7 @@ def transform(
     text_columns: TextColumns = None,
     encoding: Encoding = "utf-8",
     device: Device = "auto",
+    encoder: MovedEncoder = None,
 ) -> None:
     """Write the files' own rows and columns, with each row's main topic, from 0, and each topic's share."""
     from advtopics.documents.table_output import check_format
@@ -27,8 +28,8 @@ def transform(
     from advtopics.topics.labelling import label_files
     from advtopics.topics.topics import load_topics
 
-    fitted = load_topics(model, device=device)
+    fitted = load_topics(model, device=device, encoder=encoder)
     with open_files(files, ReadOptions(text_columns or [], None, encoding, fitted.text_columns)) as opened:
         tally = label_files(fitted, opened, output)
-    say_empty(tally.n_without_topic, tally.n_rows)
+    say_without_topic(tally.n_empty, tally.n_unfitting, tally.n_rows)
     say(f"Wrote {tally.n_rows:,} rows to {output}.")

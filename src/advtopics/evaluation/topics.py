@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 COLLAPSED_BELOW = 0.3
+PRIOR_WORDS = 100  # from all documents, added to each topic's
 
 
 def diversity(topics: Sequence[Sequence[Hashable]]) -> float:
@@ -43,9 +44,26 @@ def corpus_npmi(counts: "sparse.csr_array", top_words: np.ndarray) -> np.ndarray
     return np.array(scores)
 
 
-def selection_score(counts: "sparse.csr_array", top_words: np.ndarray) -> float:
-    """A label-free score for choosing among models: (1 + NPMI in the corpus) / 2, times diversity."""
-    return float((1 + corpus_npmi(counts, top_words).mean()) / 2 * diversity(top_words.tolist()))
+def selection_score(counts: "sparse.csr_array", topics: np.ndarray) -> float:
+    """How much better each document's words are foretold by the others of its topic than by all: nats for each word.
+
+    Naming the topic is charged for, and each document is left out of its own evidence. So too few topics score low
+    because they say little, and too many because they say it of too few documents.
+    """
+    present = (counts > 0).astype(float)
+    rows, words = present.nonzero()
+    topics = np.unique(topics, return_inverse=True)[1]
+    in_topics, in_all = (_log_likelihood(rows, words, found, counts.shape[1]) for found in (topics, 0 * topics))
+    return float((in_topics - in_all) / max(present.nnz, 1))
+
+
+def _log_likelihood(rows: np.ndarray, words: np.ndarray, topics: np.ndarray, n_words: int) -> float:
+    _, pair, holders = np.unique(topics[rows] * n_words + words, return_inverse=True, return_counts=True)
+    lengths, sizes = np.bincount(rows, minlength=len(topics)), np.bincount(topics)
+    background = (np.bincount(words)[words] - 1 + 0.5) / (len(words) - lengths[rows] + 0.5 * n_words)
+    others = np.bincount(topics, lengths)[topics] - lengths
+    likelihoods = (holders[pair] - 1 + PRIOR_WORDS * background) / (others[rows] + PRIOR_WORDS)
+    return float(np.log(likelihoods).sum() + np.log(sizes[topics] / len(topics)).sum())
 
 
 def word_distributions(components: np.ndarray) -> np.ndarray:

@@ -17,11 +17,12 @@ from advtopics.errors import InputError, TrainingError
 from advtopics.evaluation.topics import selection_score
 from advtopics.text.counts import MAX_VOCABULARY
 
-MAX_TOPICS = 1000
+MIN_TOPICS, MAX_TOPICS = 2, 1000
 NO_TOPIC = -1
 CHUNK_DOCUMENTS = 8192
 
 Count = Annotated[int, Field(ge=1)]
+TopicCount = Annotated[int, Field(ge=MIN_TOPICS, le=MAX_TOPICS)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -55,7 +56,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     goes into attributes ending in ``_``, as arrays or dictionaries of arrays, which is all that saving needs.
     """
 
-    n_topics: Annotated[int, Field(ge=2, le=MAX_TOPICS)] = 20
+    n_topics: TopicCount = 20
     _: KW_ONLY
     random_state: Annotated[int, Field(ge=0, lt=2**32)] | None = None
     verbose: bool = False
@@ -70,6 +71,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     seeded: ClassVar[bool] = False  # it has `seed_words`, which fix its number of topics
     writes_sentences: ClassVar[bool] = False
     takes_snapshots: ClassVar[bool] = False
+    chooses_n_topics: ClassVar[bool] = False  # if `n_topics` is None
+    vocabulary_size: ClassVar[int] = 3000  # that `fit_topics` gives it, unless told
 
     _snapshots = Snapshots()  # none are wanted, except within `fit_with_snapshots`
 
@@ -91,9 +94,10 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 raise InputError(f"{name}={value!r}: {error.errors()[0]['msg']}.") from None
 
     def check_size(self, n_documents: int, n_words: int) -> None:
-        if self.n_topics > min(n_documents, n_words):
+        n_topics = self.n_topics or MIN_TOPICS
+        if n_topics > min(n_documents, n_words):
             raise InputError(
-                f"{self.n_topics} topics need at least as many non-empty documents and as many words; there are "
+                f"{n_topics} topics need at least as many non-empty documents and as many words; there are "
                 f"{n_documents} (n_samples={n_documents}) and {n_words} (n_features={n_words}). Ask for fewer topics."
             )
         if n_words > MAX_VOCABULARY:
@@ -143,9 +147,16 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return self.main_topic(X, embeddings)
 
     def score(self, X: Any, y: Any = None) -> float:
-        """A label-free score for model selection: (1 + NPMI of the top words in ``X``) / 2, times their diversity."""
-        top = self.top_word_numbers()
-        return selection_score(self._counts(X, reset=False), top)
+        """For choosing settings without labels: how well the topics of ``X`` foretell its words. 0 is not at all.
+
+        A model that cannot give topics from counts alone files each document under the topic with most of its words.
+        """
+        check_is_fitted(self, "components_")
+        counts = self._counts(X, reset=False)
+        if self.infers_topics and "embeddings" not in self.extra_inputs():
+            return selection_score(counts, self.main_topic(X))
+        matches = [counts[:, words].sum(axis=1) for words in self.top_word_numbers()]
+        return selection_score(counts, np.argmax(matches, axis=0))
 
     def top_word_numbers(self, n_words: int = 10) -> np.ndarray:
         check_is_fitted(self, "components_")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from advtopics.models.base import TopicModel
 
 PACKAGE = "advtopics.models"
-DEFAULT_MODEL = "tomcat-plus-start"  # as coherent as tomcat-plus, in half the time
+DEFAULT_MODEL = "graph-topics"
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Model:
     preset: dict[str, Any] = field(default_factory=dict)  # settings that the name stands for
     look: tuple[str, str] | None = None  # a colour and a marker; a model that has them is drawn in its study's figure
     peers: tuple[str, ...] = ()  # entries of params.yaml that the report gives its lead over
-    start: str | None = None  # the entry that is this model without its networks
+    start: tuple[str, ...] = ()  # names of the entry that is this model without its networks
 
     @property
     def class_name(self) -> str:
@@ -33,13 +33,14 @@ class Model:
 # The colours are Okabe and Ito's colour-blind safe set, and Paul Tol's. A supervised model looks like its plain form.
 # fmt: off
 MODELS = {model.name: model for model in [
+    Model("graph-topics", "graph_topics.GraphTopics", "graph.graph_topics", "graph-topics"),
     Model("tomcat-plus", "tomcat_plus.ToMCATPlus", "graph.tomcat_plus", "tomcat-plus",
-          peers=("nmf", "lda", "lda-auto"), start="tomcat-plus-start"),
+          peers=("nmf", "lda", "lda-auto"), start=("graph-topics", "tomcat-plus-start")),
     Model("tigan-plus-pretrained", "tigan_plus.TIGANPlus", "graph.tigan_plus", "tigan-plus-pretrained",
           preset={"pretrained": True}, look=("#332288", "o"),
-          peers=("sentence-kmeans",), start="tigan-plus-pretrained-start"),
+          peers=("sentence-kmeans",), start=("tigan-plus-pretrained-start",)),
     Model("tigan-plus", "tigan_plus.TIGANPlus", "graph.tigan_plus", "tigan-plus", look=("#882255", ">"),
-          peers=("mean-vectors-kmeans", "sent2vec-kmeans", "lda-kmeans"), start="tigan-plus-start"),
+          peers=("mean-vectors-kmeans", "sent2vec-kmeans", "lda-kmeans"), start=("tigan-plus-start",)),
     Model("tomcat-plus-start", "graph_topics.GraphTopics", "graph.graph_topics", "tomcat-plus-start"),
     Model("tigan-plus-start", "neighbours.NeighbourClusters", "graph.neighbours", "tigan-plus-start"),
     Model("nmf-coherent-words", "coherent_nmf.CoherentNMF", "graph.coherent_nmf", "NMF with our choice of words"),

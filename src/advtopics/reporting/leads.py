@@ -8,7 +8,7 @@ from advtopics.reporting.differences import difference, difference_text, differe
 from advtopics.reporting.results import Results, select
 from advtopics.reporting.table import Table
 
-METRICS = {"topics": ("quality", "voted"), "clusters": ("voted", "one_to_one")}
+METRICS = {"topics": ("npmi", "voted"), "clusters": ("voted", "one_to_one")}
 CAPTION = (
     "Leads with 95% intervals over seeds; accuracies are in points. A model's start is the same model without its "
     "networks, so that lead, paired by seed, is all that they add. Its peer is whichever of these is best in that "
@@ -21,14 +21,12 @@ def _leads(results: Results, scores: pd.DataFrame, model: Model, metric: str) ->
     means = scores.groupby("model")["value"].mean()
     if model.name not in means:
         return ["", ""]
-    over_start = difference_text(difference(scores, model.name, model.start or "", paired=True), metric)
+    start = next((name for name in model.start if name in means), "")
+    over_start = difference_text(difference(scores, model.name, start, paired=True), metric)
     lead = next(iter(differences(scores, model.name, list(model.peers))), None)
     if lead is None:
         return ["not run", over_start]
-    over_peer = f"{difference_text(lead, metric)} over {results.model_title(lead.rival)}"
-    if metric == "quality" and means[lead.rival] > 0:
-        over_peer += f" ({means[model.name] / means[lead.rival]:.2f}×)"
-    return [over_peer, over_start]
+    return [f"{difference_text(lead, metric)} over {results.model_title(lead.rival)}", over_start]
 
 
 def _rows(results: Results, study: str, model: Model) -> list[list[str]]:

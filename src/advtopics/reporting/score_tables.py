@@ -101,8 +101,8 @@ def beyond_tomcat(results: Results) -> list[Table]:
     have = [set(select(results.scores, study="topics", model=model)["k"]) for model in others]
     header = ["Corpus", "Model", "NPMI × diversity", "NPMI", "Diversity", "Voted accuracy"]
     caption = (
-        "tomcat-plus-start is tomcat-plus without its networks, and tomcat-plus-plain-words is tomcat-plus without its "
-        "choice of words. Topics vote on the test split."
+        "graph-topics is tomcat-plus without its networks. In tomcat-plus-plain-words, words do not rank higher for "
+        "going together. Topics vote on the test split."
     )
     return [
         Table(

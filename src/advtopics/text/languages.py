@@ -4,7 +4,7 @@ import heapq
 import re
 import unicodedata
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -58,12 +58,42 @@ def language_names(codes: Sequence[str]) -> str:
     return " and ".join(accepted()[code].name for code in codes)
 
 
+@cache
+def _foreign_function_words() -> dict[str, list[str]]:
+    """The languages of each function word that English lacks."""
+    codes = defaultdict(list)
+    for code, language in accepted().items():
+        for word in language.function_words - _english().function_words - {"a", "i"}:
+            codes[word].append(code)
+    return dict(codes)
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip(".,;:!?()\"'") for word in text.lower().split()]
+
+
+def _may_be_foreign(text: str) -> bool:
+    """Whether another language has more of its function words than English has, or many letters are not ASCII."""
+    words = _words(text)
+    hits = Counter(code for word in set(words) for code in _foreign_function_words().get(word, []))
+    most = max(hits.values(), default=0)
+    is_wordy = most > len(_english().function_words.intersection(words)) and most >= MIN_FUNCTION_SHARE * len(words)
+    return is_wordy or sum(not letter.isascii() for letter in text if letter.isalpha()) > MIN_TEXT_SHARE * len(text)
+
+
+def _detected(text: str) -> str:
+    import py3langid
+
+    code = py3langid.classify(text)[0]
+    return ALIASES.get(code, code)
+
+
 def _is_borne_out(code: str, text: str, known: Sequence[str]) -> bool:
     """Whether the text has this language's function words, beyond those of the languages already found."""
     if code in UNSPACED:
         return code not in known and not (code == "zh" and "ja" in known)  # a Japanese title may be all kanji
     own = accepted()[code].function_words.difference(*(accepted()[other].function_words for other in known))
-    words = [word.strip(".,;:!?()\"'") for word in text.lower().split()]
+    words = _words(text)
     hits = [word for word in words if word in own]
     return len(hits) >= MIN_FUNCTION_SHARE * len(words) and len(set(hits)) > 1
 
@@ -74,21 +104,17 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
     A short text is often misjudged, so the texts that get one answer are judged again together, and must hold that
     language's function words. Where none do, as in lists of keywords, plain ASCII is taken for English.
     """
-    import py3langid
-
-    def detected(text: str) -> str:
-        code = py3langid.classify(text)[0]
-        return ALIASES.get(code, code)
-
     openings = {text[: 10 * SAMPLED_CHARACTERS] for text in texts if text}
     chosen = heapq.nsmallest(SAMPLED_TEXTS, openings, lambda text: zlib.crc32(text[:200].encode("utf-8", "replace")))
     sample = [without_markup(text)[:SAMPLED_CHARACTERS].encode("utf-8", "replace").decode() for text in sorted(chosen)]
+    if sum(map(_may_be_foreign, sample)) < MIN_TEXT_SHARE * len(sample):  # the detector takes half a second to load
+        return ("en",)
     groups = defaultdict(list)
     for text in sample:
-        groups[detected(text)].append(text)
+        groups[_detected(text)].append(text)
     found: list[str] = []
     for group in sorted(groups.values(), key=len, reverse=True):
-        code = detected(text := " ".join(group)) if len(group) >= MIN_TEXT_SHARE * len(sample) else None
+        code = _detected(text := " ".join(group)) if len(group) >= MIN_TEXT_SHARE * len(sample) else None
         if code in accepted() and _is_borne_out(code, text, found):
             found.append(code)
     if found:
@@ -96,4 +122,4 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
     whole = " ".join(sample)
     if len(whole.encode()) <= 1.02 * len(whole):
         return ("en",)
-    return (code,) if (code := detected(whole)) in accepted() else ()
+    return (code,) if (code := _detected(whole)) in accepted() else ()

@@ -31,7 +31,7 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     as they are.
 
     After ``fit``, ``originals_`` has for each training document the first one that it is a copy of, which may be
-    itself, and ``notes_`` says what was found and set aside.
+    itself, ``n_unknown_`` its number of words outside the vocabulary, and ``notes_`` says what was found and set aside.
     """
 
     def __init__(
@@ -61,9 +61,14 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         self.notes_: list[str] = []
         self.takes_tokens_ = are_tokens(documents)
         tokens = self._fit_tokens(documents) if self.takes_tokens_ else self._fit_texts(list(map(as_text, documents)))
-        return self._counts(tokens)
+        counts, self.n_unknown_ = self._counts(tokens)
+        return counts
 
     def transform(self, X: Iterable[Any]) -> sparse.csr_array:
+        return self.count(X)[0]
+
+    def count(self, X: Iterable[Any]) -> tuple[sparse.csr_array, np.ndarray]:
+        """The counts, and how many distinct words of each document are outside the vocabulary."""
         return self._counts(self.tokenise(X))
 
     def tokenise(self, X: Iterable[Any]) -> Tokens:
@@ -111,8 +116,10 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         acronyms = ACRONYMS | {name for name in self.names_ if name.isupper()}
         return Lexicon(self.languages_, self.lemmas, self.stop_words, self.keep_words, set(self.names_), acronyms)
 
-    def _counts(self, tokens: Tokens) -> sparse.csr_array:
-        return project(count_words(tokens), tokens.words, self.vocabulary_)
+    def _counts(self, tokens: Tokens) -> tuple[sparse.csr_array, np.ndarray]:
+        every = count_words(tokens)
+        known = project(every, tokens.words, self.vocabulary_)
+        return known, np.diff(every.indptr) - np.diff(known.indptr)
 
     def _tokens(self, lexicon: Lexicon, words: Tokens, says: np.ndarray, sentences: repeats.Sentences | None) -> Tokens:
         shown = {lexicon.key(word): word for word in reversed(self.vocabulary_)}

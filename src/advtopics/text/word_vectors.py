@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
+from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
 
 from advtopics.text.vectors import train_word_vectors
@@ -10,7 +11,8 @@ from advtopics.text.weighting import document_frequency
 
 MAX_TOKENS = 5_000_000
 RANK = 100
-MAX_ASSOCIATED_WORDS = 5000  # their co-occurrences are a dense square
+MAX_ASSOCIATED_WORDS = 10_000  # their co-occurrences are a square
+BLOCK_WORDS = 1000
 
 
 def vectors_for(counts: sparse.csr_array, word_vectors: np.ndarray | None) -> np.ndarray:
@@ -36,19 +38,31 @@ def lsa_basis(documents: sparse.csr_array, seed: int) -> np.ndarray:
 
 
 def association_vectors(counts: sparse.csr_array, seed: int) -> np.ndarray:
-    """Word vectors in a second: the SVD of positive PMI within documents. All but the commonest 5,000 words get zeros.
+    """Word vectors in a second: the SVD of positive PMI within documents. All but the commonest 10,000 get zeros.
 
-    Words are close if they keep the same company, which is steadier evidence than how often the two meet.
+    Words are close if they keep the same company, which is steadier evidence than how often the two meet. A word
+    with stronger associations has a longer vector.
     """
-    words = np.sort(np.argsort(-document_frequency(counts), kind="stable")[:MAX_ASSOCIATED_WORDS])
-    weights = counts[:, words].log1p()
-    together = (weights.T @ normalize(weights, "l1")).toarray()  # a long document has more pairs, each worth less
-    np.fill_diagonal(together, 0)
-    alone = together.sum(axis=1) + 1e-6
-    together *= alone.sum() / alone
-    together /= alone[:, None]
-    ppmi = np.log(np.maximum(together, 1, out=together), out=together)
-    left, strengths, _ = randomized_svd(ppmi, min(RANK, len(words)), n_iter=4, random_state=seed)
+    frequency = document_frequency(counts)
+    words = np.sort(np.argsort(-frequency, kind="stable")[:MAX_ASSOCIATED_WORDS])
+    ppmi = _positive_pmi(counts[:, words].log1p())
+    left, strengths, _ = randomized_svd(ppmi, min(RANK, len(words)), n_iter=3, random_state=seed)
+    found = left * np.sqrt(strengths)
+    found -= np.average(found, axis=0, weights=frequency[words] + 1e-6)
     vectors = np.zeros((counts.shape[1], len(strengths)), np.float32)
-    vectors[words] = standardised(left * np.sqrt(strengths), weights)
+    vectors[words] = found / np.sqrt(np.linalg.norm(found, axis=1, keepdims=True) + 1e-9)
     return vectors
+
+
+def _positive_pmi(weights: sparse.csr_array) -> sparse.csr_array:
+    company, by_word = normalize(weights, "l1"), weights.T.tocsr()  # a long document has more pairs, each worth less
+    alone = np.maximum(weights.sum(axis=0) - weights.multiply(company).sum(axis=0), 0) + 1e-6
+    blocks = []
+    for words in gen_batches(len(alone), BLOCK_WORDS):
+        pairs = by_word[words] @ company
+        first = np.repeat(np.arange(words.start, words.stop), np.diff(pairs.indptr))
+        ratios = pairs.data * alone.sum() / (alone[first] * alone[pairs.indices])
+        pairs.data = np.log(np.where(first == pairs.indices, 1, np.maximum(ratios, 1)))
+        pairs.eliminate_zeros()
+        blocks.append(pairs.copy())  # without the room of the pairs that were dropped
+    return sparse.vstack(blocks, format="csr")

@@ -1,26 +1,31 @@
 """Finding topics in raw text."""
 
+import zlib
 from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from advtopics.errors import InputError
-from advtopics.models.base import TopicModel
+from advtopics.models.base import MIN_TOPICS, NO_TOPIC, TopicModel
 from advtopics.models.registry import DEFAULT_MODEL, create
 from advtopics.models.storage import model_files
 from advtopics.progress import say
 from advtopics.text.inputs import Text, as_documents, as_text
 from advtopics.text.vectorizer import BagOfWords
 from advtopics.text.vectors import train_word_vectors
-from advtopics.topics.saving import WRITER_FILE
+from advtopics.topics.encoding import Encoder
+from advtopics.topics.likeness import Likeness
+from advtopics.topics.reading import Reading
+from advtopics.topics.saving import LIKENESS_FILE, WRITER_FILE
 from advtopics.topics.summary import describe_labels, describe_words
-from advtopics.topics.topics import Topics, main_topics, sentence_vectors, with_arrays
+from advtopics.topics.topics import Topics, renumbered, with_arrays
 from advtopics.topics.vectorizers import fit_vectorizer
 
-DOCUMENTS_PER_TOPIC = 25  # when the number of topics is not given
+DOCUMENTS_PER_TOPIC, MOST_TOPICS = 25, 20  # for a model that is not told how many topics, and cannot choose
 SAMPLED_DOCUMENTS = 30_000  # for word vectors
 MAX_LABELS = 1000
 
@@ -71,32 +76,57 @@ def _checked_labels(labels: Iterable[Any] | None, n_documents: int, model: Topic
     return values if n_classes else None
 
 
-def _training_rows(
-    model: TopicModel, counts: sparse.csr_array, vectorizer: Any, labels: list[Any] | None
-) -> np.ndarray:
+def _in_fixed_order(documents: list[Text], labels: list[Any] | None) -> tuple[list[Text], list[Any] | None]:
+    """Shuffled by their content, so that the order in which they came changes nothing."""
+
+    def key(row: int) -> tuple[int, Text, str]:
+        checksum = zlib.crc32(as_text(documents[row]).encode("utf-8", "replace"))
+        return checksum, documents[row], str(labels[row]) if labels else ""
+
+    rows = sorted(range(len(documents)), key=key)
+    return [documents[row] for row in rows], labels and [labels[row] for row in rows]
+
+
+def _training_rows(model: TopicModel, is_filled: np.ndarray, vectorizer: Any, labels: list[Any] | None) -> np.ndarray:
     """One of each document's copies, unless that leaves too few. A supervised model needs a label too."""
     rows = pd.DataFrame(
-        {"original": vectorizer.originals_ if isinstance(vectorizer, BagOfWords) else range(counts.shape[0])}
+        {"original": vectorizer.originals_ if isinstance(vectorizer, BagOfWords) else range(len(is_filled))}
     )
     if model.supervised:
         rows["label"] = labels  # a copy may be the one with the label, or may have another
-    rows = rows[np.diff(counts.indptr) > 0].dropna()
+    rows = rows[is_filled].dropna()
     distinct = rows.drop_duplicates()
-    return (distinct if len(distinct) >= model.n_topics else rows).index.to_numpy()
+    return (distinct if len(distinct) >= (model.n_topics or MIN_TOPICS) else rows).index.to_numpy()
 
 
-def _describe(model: TopicModel, counts: sparse.csr_array, embeddings: Any, labels: list[Any] | None) -> dict[str, Any]:
-    about: dict[str, Any] = {"history": {name: values.tolist() for name, values in model.history_.items()}}
+def _estimator(model: str, settings: dict[str, Any], device: str, encoder: str | Path | None) -> Any:
+    estimator: Any = create(model, settings, device=device, **{} if encoder is None else {"pretrained": True})
+    if encoder is not None and "embeddings" not in estimator.extra_inputs():
+        raise InputError(f"{model} takes no encoder. These do: graph-topics, tigan-plus and sentence-kmeans.")
+    _check_device(estimator, device)
+    return estimator
+
+
+def _assess(
+    model: TopicModel, reading: Reading, rows: np.ndarray, labels: list[Any] | None
+) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """Number the topics by size, learn which documents fit them, and compare them with any labels."""
+    n_topics = len(model.components_)
     if not model.infers_topics:
-        return about
-    topics, _ = main_topics(model, counts, embeddings)
-    about["sizes"] = np.bincount(topics[topics >= 0], minlength=model.n_topics).tolist()
+        return {"order": list(range(n_topics))}, {}
+    largest, _ = reading.largest(model)
+    likeness = Likeness.learned(reading.of_rows(rows), largest[rows], n_topics)
+    topics = likeness.fitting(reading, largest)
+    sizes = np.bincount(topics[topics != NO_TOPIC], minlength=n_topics)
+    order = np.arange(n_topics) if model.seeded else np.argsort(-sizes, kind="stable")  # seeds name their own topics
+    about: dict[str, Any] = {"order": order.tolist(), "sizes": sizes[order].tolist()}
+    about |= {"n_empty": int((largest == NO_TOPIC).sum()), "n_unfitting": int((topics != largest).sum())}
     if labels is not None:
-        about |= describe_labels(labels, topics, model.n_topics)
+        about |= describe_labels(labels, renumbered(largest, about["order"]), n_topics)
     if labels is not None and model.supervised:
-        hits = [guess == label for guess, label in zip(model.predict(counts), labels, strict=True) if label is not None]
-        about["scores"]["accuracy"] = float(np.mean(hits))
-    return about
+        guesses = zip(model.predict(reading.counts), labels, strict=True)
+        about["scores"]["accuracy"] = float(np.mean([guess == label for guess, label in guesses if label is not None]))
+    return about, {LIKENESS_FILE: likeness.packed()}
 
 
 @with_arrays()
@@ -105,6 +135,7 @@ def fit_topics(
     n_topics: int | None = None,
     model: str = DEFAULT_MODEL,
     *,
+    encoder: str | Path | None = None,
     labels: Iterable[Any] | None = None,
     seed: int = 0,
     vectorizer: Any = None,
@@ -113,48 +144,75 @@ def fit_topics(
     progress: bool = False,
     settings: dict[str, Any] | None = None,
 ) -> Topics:
-    """Find topics in raw texts, or in lists of tokens.
+    """Find topics in raw texts, or in lists of tokens. Their order does not matter.
 
-    ``n_topics`` defaults to one for every 25 documents, from 2 to 20. ``labels`` (None for a document without one)
-    train only a supervised model; for the rest they are just compared with the topics. ``vectorizer`` is a
+    Without ``n_topics``, the default model chooses how many; most others take one for every 25 documents, from 2 to
+    20. ``encoder`` is a sentence encoder's name on Hugging Face, or its folder. ``labels`` (None for a document without
+    one) train only a supervised model; for the rest they are just compared with the topics. ``vectorizer`` is a
     ``BagOfWords``, or any other, such as scikit-learn's ``CountVectorizer``. ``settings`` go to the estimator. With
     ``sentences``, a TIGAN also learns to write.
     """
+    notes = list[str]()
+
+    def note(*lines: str) -> None:
+        notes.extend(lines)
+        if progress and lines:
+            say("\n".join(lines))
+
     documents = as_documents(texts)
-    chosen = {"n_topics": 2 if n_topics is None else n_topics, "random_state": seed, "verbose": progress}
-    device = (settings or {}).get("device", device)
-    estimator: Any = create(model, chosen | (settings or {}), device=device)
-    _check_device(estimator, device)
-    checked = _checked_labels(labels, len(documents), estimator)
-    vectorizer, counts, described = fit_vectorizer(BagOfWords() if vectorizer is None else vectorizer, documents)
-    notes = list(vectorizer.notes_) if isinstance(vectorizer, BagOfWords) else []
-    if progress and notes:
-        say("\n".join(notes))
-    rows = _training_rows(estimator, counts, vectorizer, checked)
-    if n_topics is None and "n_topics" not in (settings or {}):
-        estimator.n_topics = int(np.clip(len(rows) // DOCUMENTS_PER_TOPIC, 2, 20))
+    chosen: dict[str, Any] = {} if n_topics is None else {"n_topics": n_topics}
+    chosen |= {"random_state": seed, "verbose": progress} | (settings or {})
+    device = chosen.get("device", device)
+    estimator = _estimator(model, chosen, device, encoder)
+    is_guessed = "n_topics" not in chosen and not estimator.chooses_n_topics
+    if is_guessed:
+        estimator.n_topics = MIN_TOPICS
+    documents, checked = _in_fixed_order(documents, _checked_labels(labels, len(documents), estimator))
+    sentence_encoder = None
+    if "embeddings" in estimator.extra_inputs():
+        sentence_encoder = Encoder() if encoder is None else Encoder(str(encoder))
+        sentence_encoder.check(device)
+
+    vectorizer = BagOfWords(estimator.vocabulary_size) if vectorizer is None else vectorizer
+    vectorizer, counts, described = fit_vectorizer(vectorizer, documents)
+    is_ours = isinstance(vectorizer, BagOfWords)
+    note(*vectorizer.notes_ if is_ours else [])
+    embeddings = sentence_encoder.vectors(documents, device, progress) if sentence_encoder else None
+    reading = Reading(counts, vectorizer.n_unknown_ if is_ours else np.zeros(len(documents), int), embeddings)
+    rows = _training_rows(estimator, reading.is_filled(), vectorizer, checked)
+    if is_guessed:
+        estimator.n_topics = int(np.clip(len(rows) // DOCUMENTS_PER_TOPIC, MIN_TOPICS, MOST_TOPICS))
     estimator.check_size(len(rows), counts.shape[1])
     if estimator.seeded:
         estimator.seed_words = _in_vocabularys_forms(estimator.seed_words, vectorizer)
 
-    training, embeddings = [documents[row] for row in rows], sentence_vectors(estimator, documents, counts, device)
+    training = [documents[row] for row in rows]
     estimator.fit(
         counts[rows],
         np.array([checked[row] for row in rows]) if estimator.supervised and checked else None,
         embeddings=None if embeddings is None else embeddings[rows],
         **_word_inputs(estimator, training, vectorizer),
     )
+    if estimator.n_topics is None:
+        note(f"The documents fall into {len(estimator.components_)} topics. For more or fewer, use -k, or n_topics=.")
+    elif is_guessed and not estimator.seeded:
+        note(
+            f"{model} cannot choose a number of topics, so it made {estimator.n_topics}. Set it with -k, or n_topics=."
+        )
+
+    assessed, files = _assess(estimator, reading, rows, checked)
     about = {"model": model, "vectorizer": described, "vocabulary": vectorizer.vocabulary_}
-    about |= describe_words(counts, rows, estimator.top_word_numbers())
-    about |= _describe(estimator, counts, embeddings, checked)
-    files = {}
+    about |= describe_words(counts, rows, estimator.top_word_numbers()[assessed["order"]]) | assessed
+    about["history"] = {name: values.tolist() for name, values in estimator.history_.items()}
+    if sentence_encoder:
+        about["encoder"] = asdict(sentence_encoder)
     if sentences and estimator.writes_sentences:
         from advtopics.topics.sentences import fit_writer
 
         if writer := fit_writer(estimator, list(map(as_text, training)), vectorizer):
             about["writer"], files[WRITER_FILE] = writer
-        elif progress:
-            say("The documents' first sentences share too few words, so this model writes no sentences.")
+        else:
+            note("The documents' first sentences share too few words, so this model writes no sentences.")
     topics = Topics(about, files | model_files(estimator.set_params(verbose=False)))
     topics.notes, topics.device = notes, device
     if described["kind"] == "own":

@@ -19,7 +19,8 @@ DIGITS = 6
 
 class Tally(NamedTuple):
     n_rows: int
-    n_without_topic: int
+    n_empty: int  # with no known word
+    n_unfitting: int  # with shares, but too unlike any topic
 
 
 def _blocks(rows: Iterable[Row], n_columns: int) -> Iterator[list[Row]]:
@@ -53,10 +54,10 @@ def label_files(topics: Topics, files: UserFiles, output: Path) -> Tally:
     types = {
         name: files.types[column] for name, column in zip(own, files.columns, strict=True) if column in files.types
     }
-    n_rows = n_without_topic = 0
+    n_rows = n_empty = n_without_topic = 0
 
     def labelled() -> Iterator[Block]:
-        nonlocal n_rows, n_without_topic
+        nonlocal n_rows, n_empty, n_without_topic
         for rows in _blocks(files.rows(), len(own) + len(added)):
             frame = topics.transform([row.document.text for row in rows])
             columns: dict[str, Any] = {name: _cells(frame[name]) for name in ("topic", "label") if name in frame}
@@ -64,10 +65,11 @@ def label_files(topics: Topics, files: UserFiles, output: Path) -> Tally:
             columns["topic_name"] = [None if topic is None else names[topic] for topic in columns["topic"]]
             columns |= dict(zip(shares, frame[shares].to_numpy().T.round(DIGITS), strict=True))
             n_rows, n_without_topic = n_rows + len(rows), n_without_topic + columns["topic"].count(None)
+            n_empty += int(frame[shares[0]].isna().sum())
             yield [*map(list, zip(*(row.cells for row in rows), strict=True)), *(columns[name] for name in added)]
 
     write_table(output, own + added, labelled(), types | {"topic": pyarrow.int64()})
-    return Tally(n_rows, n_without_topic)
+    return Tally(n_rows, n_empty, n_without_topic - n_empty)
 
 
 def _cells(column: Any) -> list[Any]:

@@ -21,7 +21,8 @@ from advtopics.models.storage import DESCRIPTION_FILE, WEIGHTS_FILE
 FORMAT_VERSION = 2
 HEADER_FILE = "model.json"
 WRITER_FILE = "writer.safetensors"
-DATA_FILES = (DESCRIPTION_FILE, WEIGHTS_FILE, WRITER_FILE)
+LIKENESS_FILE = "likeness.safetensors"
+DATA_FILES = (DESCRIPTION_FILE, WEIGHTS_FILE, WRITER_FILE, LIKENESS_FILE)
 OWN_FILES = (HEADER_FILE, *DATA_FILES)
 LOCK_FILE = ".lock"
 STAGED = ".staged-"
@@ -51,7 +52,7 @@ def check_destination(folder: Path) -> None:
 
 @dataclass(repr=False)
 class SavedModel:
-    """``about`` holds the name, vocabulary, preprocessing and summary; ``files`` the estimator and any writer."""
+    """``about`` holds the name, vocabulary, preprocessing and summary; ``files`` the arrays."""
 
     about: dict[str, Any]
     files: dict[str, bytes]
@@ -64,7 +65,12 @@ class SavedModel:
 
     @cached_property
     def components(self) -> np.ndarray:
-        return safetensors.numpy.load(self.files[WEIGHTS_FILE])["components_"]
+        return safetensors.numpy.load(self.files[WEIGHTS_FILE])["components_"][self.order]
+
+    @property
+    def order(self) -> list[int]:
+        """The estimator's number for each topic. Format 1 did not number them by size."""
+        return self.about.get("order") or list(range(len(self.about["coherence"])))
 
     @property
     def text_columns(self) -> list[str]:

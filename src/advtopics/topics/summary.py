@@ -24,15 +24,13 @@ def describe_words(counts: sparse.csr_array, distinct: np.ndarray, top_words: np
 
 
 def typical_documents(
-    texts: Sequence[str], counts: sparse.csr_array, top_words: np.ndarray, topics: np.ndarray, shares: np.ndarray
+    texts: Sequence[str], topics: np.ndarray, merits: np.ndarray, n_topics: int
 ) -> list[list[dict[str, Any]]]:
-    """Excerpts for a page, given each document's main topic and that topic's share of it. No model keeps them."""
-    typical, lengths = [], np.diff(counts.indptr)
-    for topic, words in enumerate(top_words):
+    """Excerpts for a page, of each topic's documents with most merit. No model keeps them."""
+    typical = []
+    for topic in range(n_topics):
         members = np.flatnonzero(topics == topic)
-        # A one-word document is often wholly of one topic, and shows nothing of it.
-        matches = np.diff(counts[members][:, words].indptr)
-        ranked = members[np.argsort(-shares[members] * (0.1 + matches) / np.sqrt(10 + lengths[members]), kind="stable")]
+        ranked = members[np.argsort(-merits[members], kind="stable")]
         excerpts: dict[str, int] = {}
         for row in ranked[: 20 * TYPICAL_DOCUMENTS]:
             excerpts.setdefault(_excerpt(texts[row]), int(row))

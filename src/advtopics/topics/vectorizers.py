@@ -63,6 +63,13 @@ def _words(vectorizer: Any) -> list[str]:
     return [str(word).replace(" ", "_") for word in vectorizer.get_feature_names_out()]
 
 
+def count_known(vectorizer: Any, documents: list[Text]) -> tuple[sparse.csr_array, np.ndarray]:
+    """The counts, and each document's number of unknown words, which only our own vectorizer tells."""
+    if isinstance(vectorizer, BagOfWords):
+        return vectorizer.count(documents)
+    return vectorizer.transform(documents), np.zeros(len(documents), int)
+
+
 def fit_vectorizer(vectorizer: Any, documents: list[Text]) -> tuple[Any, sparse.csr_array, dict[str, Any]]:
     """The fitted vectorizer, the documents' counts, and what a saved model says of it."""
     if isinstance(vectorizer, BagOfWords):

@@ -1,21 +1,14 @@
-"""The graph of nearest documents, and the soft clusters that our two models find on it."""
-
-from dataclasses import dataclass
+"""The graph of nearest documents."""
 
 import numpy as np
-import torch
 from scipy import sparse
-from sklearn.cluster import kmeans_plusplus
 from sklearn.preprocessing import normalize
+from sklearn.utils import gen_batches
 
-MAX_DOCUMENTS = 30_000  # the graph costs their square, so a larger corpus is sampled
-SMOOTHED_DIMENSIONS = 64
-# As shares of the mean distance to the first centroids. Fixed temperatures would melt small clusters into each other.
-TEMPERATURES = np.geomspace(0.35, 0.07, 25, dtype=np.float32)
-
-
-def sample_rows(counts: sparse.csr_array, seed: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(seed).permutation(counts.shape[0])[:MAX_DOCUMENTS])
+N_NEIGHBOURS = 20
+DOCUMENTS_PER_NEIGHBOUR = 20  # in a small corpus, twenty neighbours would reach into other themes
+MIN_NEIGHBOURS = 2
+BLOCK_DOCUMENTS = 256
 
 
 def principal_points(vectors: np.ndarray, n_dimensions: int) -> np.ndarray:
@@ -24,38 +17,31 @@ def principal_points(vectors: np.ndarray, n_dimensions: int) -> np.ndarray:
     return normalize(vectors @ axes.copy()).astype(np.float32)
 
 
-@dataclass(frozen=True)
 class Graph:
-    points: np.ndarray  # unit vectors of the documents' principal components
-    walk: sparse.csr_array  # a random walk between nearest neighbours, a document being one of its own
-    smoothed: np.ndarray  # unit vectors: where two steps of the walk lead, on average
+    """``links`` joins each of the unit vectors ``points`` to its nearest others, in both directions."""
 
-    @classmethod
-    def of(cls, vectors: np.ndarray, n_dimensions: int, n_neighbours: int) -> "Graph":
-        points = principal_points(vectors, n_dimensions)
-        tensor, k = torch.from_numpy(points), min(n_neighbours + 1, max(2, len(points) // 20))
-        nearest = torch.cat([(chunk @ tensor.T).topk(k, sorted=False).indices for chunk in tensor.split(512)]).numpy()
+    def __init__(self, points: np.ndarray) -> None:
+        n_points = len(points)
+        k = min(N_NEIGHBOURS, max(MIN_NEIGHBOURS, n_points // DOCUMENTS_PER_NEIGHBOUR), n_points - 1)
+        nearest = np.concatenate([_nearest(points, rows, k) for rows in gen_batches(n_points, BLOCK_DOCUMENTS)])
         edges = np.ones(nearest.size, np.float32), nearest.ravel(), np.arange(0, nearest.size + 1, k)
-        links = sparse.csr_array(edges, shape=(len(points), len(points)))
-        walk = normalize(links + links.T, "l1")
-        return cls(points, walk, normalize(walk @ (walk @ points[:, :SMOOTHED_DIMENSIONS])))
+        outward = sparse.csr_array(edges, shape=(n_points, n_points))
+        self.links = outward + outward.T
+        self.walk = normalize(self.links + 2 * sparse.eye_array(n_points, dtype=np.float32), "l1")
+        self._smoothed = {0: points}
+
+    def smoothed(self, n_steps: int) -> np.ndarray:
+        """Unit vectors: where a random walk of so many steps from each point leads, on average."""
+        if n_steps not in self._smoothed:
+            taken = max(known for known in self._smoothed if known < n_steps)
+            points = self._smoothed[taken]
+            for _ in range(n_steps - taken):
+                points = self.walk @ points
+            self._smoothed[n_steps] = normalize(points)
+        return self._smoothed[n_steps]
 
 
-def anneal(points: np.ndarray, n_clusters: int, balance: float, seed: int) -> np.ndarray:
-    """Each unit vector's shares of the clusters, by spherical k-means that starts soft and hardens.
-
-    A cluster's odds are its relative size to the power ``-balance``, which keeps it from dwindling to a few
-    near-duplicates or swallowing its neighbours.
-    """
-    centroids, _ = kmeans_plusplus(points, n_clusters, random_state=seed)
-    distance = max(1 - float((points @ centroids.T).max(axis=1).mean()), 1e-3)
-    odds, damping = np.ones(n_clusters, np.float32), balance / (1 + balance)
-    for temperature in distance * TEMPERATURES:
-        scores = points @ (normalize(centroids).T / temperature)
-        scores -= scores.max(axis=1, keepdims=True)
-        affinities = np.exp(np.maximum(scores, -30, out=scores), out=scores)  # smaller ones would be denormal, and slow
-        for _ in range(2):  # Sinkhorn's iteration, damped
-            odds[:] = ((1 / (affinities @ odds)) @ affinities * (n_clusters / len(points))) ** -damping
-        shares = affinities * odds / (affinities @ odds)[:, None]
-        centroids = shares.T @ points
-    return shares
+def _nearest(points: np.ndarray, rows: slice, k: int) -> np.ndarray:
+    cosines = points[rows] @ points.T
+    np.fill_diagonal(cosines[:, rows], -np.inf)
+    return np.argpartition(cosines, -k, axis=1)[:, -k:].astype(np.int32)

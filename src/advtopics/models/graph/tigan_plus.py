@@ -4,13 +4,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import gen_batches
 from torch import Tensor
 from torch.nn import functional
 
 from advtopics.models.adversarial import tigan
-from advtopics.models.base import CHUNK_DOCUMENTS, Count, TopicModel, Weight, estimator
-from advtopics.models.graph.graph_topics import Assigner
+from advtopics.models.base import Count, TopicModel, Weight, estimator
+from advtopics.models.graph.assigner import Assigner
 from advtopics.models.graph.neighbours import NeighbourClusters
 from advtopics.models.neural import Run
 from advtopics.nn.batches import Batch
@@ -23,45 +22,39 @@ Q_POWER = 0.25  # Q sees only word vectors, so it gets a small say
 
 @estimator
 class TIGANPlus(tigan.TIGAN):
-    """The teacher is ``NeighbourClusters``. A document's topics are its probabilities times a root of Q's."""
+    """The teacher is ``NeighbourClusters``. A document's topics are its shares times a root of Q's."""
 
     n_steps: Count = 400
     n_trials: Count = 1
     # The teacher's settings.
     pretrained: bool = False
-    n_restarts: Count = 12
-    balance: Weight = 3.0
+    n_restarts: Count = 24
+    balance: Weight = 9.0
     coherent_words: bool = True
 
-    recipe: ClassVar[int] = 2
+    recipe: ClassVar[int] = 3
     takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (NeighbourClusters,)
 
-    def _teacher(self) -> NeighbourClusters:
-        return NeighbourClusters(
-            self.n_topics, pretrained=self.pretrained, n_restarts=self.n_restarts, balance=self.balance
-        )
+    def _teacher(self, seed: int | None = None) -> NeighbourClusters:
+        settings = {name: getattr(self, name) for name in ("pretrained", "n_restarts", "balance", "coherent_words")}
+        return NeighbourClusters(self.n_topics, random_state=seed, **settings)
 
     def extra_inputs(self) -> tuple[str, ...]:
         return self._teacher().extra_inputs()
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
         vectors, embeddings = vectors_for(counts, inputs.get("word_vectors")), inputs.get("embeddings")
-        taught = self._teacher().cluster(counts, seed, vectors, embeddings)
-        self.views_, self.coefficients_, self.intercepts_ = taught.assigner
-        clusters = np.empty(counts.shape[0], np.int64)
-        for rows in gen_batches(len(clusters), CHUNK_DOCUMENTS):
-            part = None if embeddings is None else embeddings[rows]
-            clusters[rows] = taught.assigner.probabilities(counts[rows], part).argmax(axis=1)
-        self._fit_networks(counts, seed, targets=clusters, word_vectors=vectors)
-        self.components_ = taught.topic_words(self.coherent_words)  # Q's own scores favour rare words
+        teacher = self._teacher(seed).fit(counts, word_vectors=vectors, embeddings=embeddings)
+        Assigner.of(teacher).store_in(self)
+        self._fit_networks(counts, seed, targets=teacher.main_topic(counts, embeddings), word_vectors=vectors)
+        self.components_ = teacher.components_  # Q's own scores favour rare words
 
     def _step(self, run: Run) -> Step:
         return Training(self, run).step
 
     def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
-        teacher = Assigner(self.views_, self.coefficients_, self.intercepts_)
-        return teacher.probabilities(counts, **inputs) * super()._transform(counts) ** Q_POWER
+        return Assigner.of(self).shares(counts, **inputs) * super()._transform(counts) ** Q_POWER
 
 
 class Training(tigan.Training):

@@ -4,12 +4,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 from torch import Tensor
 
 from advtopics.models.adversarial import tomcat
 from advtopics.models.base import Count, Positive, Share, TopicModel, Weight, estimator
-from advtopics.models.graph.graph_topics import Assigner, GraphTopics
+from advtopics.models.graph.assigner import Assigner
+from advtopics.models.graph.graph_topics import GraphTopics, sample_rows
+from advtopics.models.graph.topic_words import describing_words
 from advtopics.models.neural import BatchSize, Run
 from advtopics.models.variational.vae import negative_log_likelihood
 from advtopics.nn.batches import entries
@@ -35,25 +36,26 @@ class ToMCATPlus(tomcat.ToMCAT):
     imitation_steps: Count = 300
     anchor: Weight = 3.0
     # The teacher's settings.
-    n_restarts: Count = 6
-    balance: Weight = 4.0
+    n_restarts: Count = 12
+    balance: Weight = 9.0
     coherent_words: bool = True
 
-    recipe: ClassVar[int] = 2
+    recipe: ClassVar[int] = 3
     takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (GraphTopics,)
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
-        teacher = GraphTopics(self.n_topics, n_restarts=self.n_restarts, balance=self.balance)
-        taught = teacher.cluster(counts, seed)
-        self.views_, self.coefficients_, self.intercepts_ = taught.assigner
-        self._fit_networks(taught.sample, seed, targets=np.where(taught.shares > NEGLIGIBLE_SHARE, taught.shares, 0))
-        shares = normalize(self._transform(taught.sample.astype(float)), "l1")
-        self.components_ = taught._replace(shares=shares).topic_words(self.coherent_words)
+        teacher = GraphTopics(self.n_topics, n_restarts=self.n_restarts, balance=self.balance, random_state=seed)
+        assigner, sample = Assigner.of(teacher.fit(counts)), counts[sample_rows(counts, None, seed)]
+        assigner.store_in(self)
+        shares = assigner.shares(sample).astype(np.float32)
+        self._fit_networks(sample, seed, targets=np.where(shares > NEGLIGIBLE_SHARE, shares, 0))
+        clusters = self._transform(sample.astype(float)).argmax(axis=1)
+        company = assigner.views["association"] if self.coherent_words else None
+        self.components_ = describing_words(sample, clusters, self.n_topics, company)
 
     def _transform(self, counts: sparse.csr_array, **inputs: Any) -> np.ndarray:
-        teacher = Assigner(self.views_, self.coefficients_, self.intercepts_)
-        return np.sqrt(super()._transform(counts) * teacher.probabilities(counts))
+        return np.sqrt(super()._transform(counts) * Assigner.of(self).shares(counts))
 
     def _step(self, run: Run) -> Step:
         self._imitate(run)

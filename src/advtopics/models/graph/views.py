@@ -1,26 +1,24 @@
-"""Several views of each document as a vector, which our two models join to find its neighbours."""
+"""Several views of each document as a vector, which are joined to find its neighbours."""
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 from sklearn.preprocessing import normalize
 
 from advtopics.text.weighting import presence, smooth_idf, unit_tfidf, weighted_mean, with_values, word_shares
 from advtopics.text.word_vectors import association_vectors, lsa_basis, standardised
 
+# The one rule for weighing views: each is centred and given this length. Saved models depend on these constants.
 WEIGHTS = {"association": 1.0, "lsa": 0.7, "word_vectors": 0.8, "sif": 0.5, "embeddings": 1.75}
 SIF_A = 1e-3
 HALF_TRUSTED_WORDS = 8  # LSA of a title says little more than which common word it holds
 
+UNPLACED_HOLDERS = 5  # imagined for each word, so that a rare one does not seem topical by chance
+
 Arrays = dict[str, np.ndarray]
 
 
-def learn_views(
-    counts: sparse.csr_array, seed: int, word_vectors: np.ndarray | None = None, embeddings: np.ndarray | None = None
-) -> tuple[Arrays, Arrays]:
-    """What ``document_views`` needs, and these documents' views.
-
-    Association vectors and LSA are always views; the further arguments add others.
-    """
+def learn_words(counts: sparse.csr_array, seed: int, word_vectors: np.ndarray | None = None) -> Arrays:
+    """Each word's weight and vectors. Association vectors and LSA are always views; ``word_vectors`` adds two."""
     idf = smooth_idf(counts)
     learned = {
         "idf": idf,
@@ -30,9 +28,26 @@ def learn_views(
     if word_vectors is not None:
         learned["word_vectors"] = standardised(word_vectors, counts)
         learned["rarity"] = (SIF_A / (SIF_A + word_shares(presence(counts)))).astype(np.float32)
+    return learned
+
+
+def stress_topical_words(learned: Arrays, holders: np.ndarray) -> Arrays:
+    """Give more weight to the words that keep to a few clusters. ``holders`` has shape (clusters, words)."""
+    expected = holders.sum(axis=1, keepdims=True) / holders.sum()
+    found = (holders + UNPLACED_HOLDERS * expected) / (holders.sum(axis=0) + UNPLACED_HOLDERS)
+    return learned | {"idf": learned["idf"] * np.sqrt(special.rel_entr(found, expected).sum(axis=0) + 1e-3)}
+
+
+def centred(learned: Arrays, counts: sparse.csr_array, embeddings: np.ndarray | None) -> tuple[Arrays, np.ndarray]:
+    """All that ``document_vectors`` needs, with each view centred on these documents; and their own vectors."""
     raw = _raw(learned, counts, embeddings)
-    learned |= {f"{name}_mean": view.mean(axis=0) for name, view in raw.items()}
-    return learned, _weighted(learned, raw, counts)
+    learned = learned | {f"{name}_mean": view.mean(axis=0) for name, view in raw.items()}
+    return learned, _joined(learned, raw, counts)
+
+
+def document_vectors(learned: Arrays, counts: sparse.csr_array, embeddings: np.ndarray | None) -> np.ndarray:
+    """A unit vector for each document: its views side by side."""
+    return _joined(learned, _raw(learned, counts, embeddings), counts)
 
 
 def _raw(learned: Arrays, counts: sparse.csr_array, embeddings: np.ndarray | None) -> Arrays:
@@ -45,18 +60,10 @@ def _raw(learned: Arrays, counts: sparse.csr_array, embeddings: np.ndarray | Non
     return views if embeddings is None else views | {"embeddings": embeddings}
 
 
-def _weighted(learned: Arrays, raw: Arrays, counts: sparse.csr_array) -> Arrays:
-    views = {name: WEIGHTS[name] * normalize(view - learned[f"{name}_mean"]) for name, view in raw.items()}
+def _joined(learned: Arrays, raw: Arrays, counts: sparse.csr_array) -> np.ndarray:
     n_words = np.diff(counts.indptr)[:, None]
+    views = {name: WEIGHTS[name] * normalize(view - learned[f"{name}_mean"]) for name, view in raw.items()}
     views["lsa"] *= n_words / (n_words + HALF_TRUSTED_WORDS)
-    return views
-
-
-def document_views(learned: Arrays, counts: sparse.csr_array, embeddings: np.ndarray | None = None) -> Arrays:
-    """Each view of the documents, centred, with rows as long as the view's weight."""
-    return _weighted(learned, _raw(learned, counts, embeddings), counts)
-
-
-def joined(views: Arrays) -> np.ndarray:
-    """A unit vector for each document: its views side by side."""
+    for name in views.keys() - {"embeddings"}:
+        views[name] *= n_words > 0
     return normalize(np.hstack(list(views.values())), copy=False)

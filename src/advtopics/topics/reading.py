@@ -1,0 +1,36 @@
+"""Documents as a model sees them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import gen_batches
+
+from advtopics.models.base import CHUNK_DOCUMENTS, TopicModel, largest_topic
+
+
+class Reading(NamedTuple):
+    counts: sparse.csr_array
+    n_unknown: np.ndarray  # of each document's distinct words, how many are outside the vocabulary
+    embeddings: np.ndarray | None
+
+    def of_rows(self, rows: np.ndarray | slice) -> "Reading":
+        embeddings = None if self.embeddings is None else self.embeddings[rows]
+        return Reading(self.counts[rows], self.n_unknown[rows], embeddings)
+
+    def chunks(self) -> list[slice]:
+        return list(gen_batches(len(self.n_unknown), CHUNK_DOCUMENTS))
+
+    def is_filled(self) -> np.ndarray:
+        return (np.diff(self.counts.indptr) if self.embeddings is None else np.abs(self.embeddings).sum(axis=1)) > 0
+
+    def shares(self, model: TopicModel) -> np.ndarray:
+        return model.transform(self.counts, self.embeddings)
+
+    def largest(self, model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
+        """Each document's largest topic and that topic's share, without holding every share at once."""
+        topics, shares = np.empty(len(self.n_unknown), int), np.empty(len(self.n_unknown))
+        for rows in self.chunks():
+            proportions = self.of_rows(rows).shares(model)
+            topics[rows], shares[rows] = largest_topic(proportions), proportions.max(axis=1)
+        return topics, shares
