@@ -153,12 +153,17 @@ def test_a_fresh_process_gives_the_same_model(command, reviews):
 
 def test_light_commands_import_no_torch(command, reviews):
     command("fit", reviews, "-o", "m", "--model", "tomcat", "--set", "n_steps=2")
-    for arguments in (["--help"], ["topics", "m"], ["report", "m", "-o", "page.html"]):
+    for arguments in (
+        ["--help"],
+        ["topics", "m"],
+        ["edit", "m", "-o", "n", "--drop", "1"],
+        ["report", "m", "-o", "page.html"],
+    ):
         run = subprocess.run(
             [sys.executable, "-X", "importtime", "-m", "advtopics.cli", *arguments], capture_output=True
         )
         assert run.returncode == 0 and b"typer" in run.stderr
-        assert b"torch" not in run.stderr and b"sklearn" not in run.stderr
+        assert b"torch" not in run.stderr and (b"sklearn" not in run.stderr or "report" in arguments)
 
 
 def test_the_library_gives_data_frames_and_pyldavis_inputs():

@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from panel_measures import matched, word_measures
+from panel_models import ours, read
 from planted import K, planted_counts, small
 from scipy import sparse
 from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.preprocessing import normalize
 
-from advtopics import GraphTopics
+from advtopics import BagOfWords, GraphTopics
 from advtopics.models.graph import graph_topics
 from advtopics.models.graph.assigner import held_out_likelihoods, smoothed
 from advtopics.models.graph.kmeans import even_clusters, membership, small_groups
@@ -127,6 +128,12 @@ def test_score_prefers_the_true_number_of_many_themes():
     assert max(scores, key=scores.get) == 30 and scores[2] < scores[10]
 
 
+def test_score_puts_two_topics_last_on_77_intents(shared):
+    counts = BagOfWords().fit_transform(read(shared / "panel" / "banking77.csv.gz")[0])
+    two, *more = (GraphTopics(k, random_state=0).fit(counts[:4000]).score(counts[4000:]) for k in (2, 20, 77))
+    assert two < min(more)
+
+
 @given(SEEDS)
 def test_with_the_sizes_full_power_a_tree_of_close_points_is_wards(seed):
     points = normalize(np.eye(1, 5) + 0.001 * np.random.default_rng(seed).normal(size=(20, 5)))
@@ -199,13 +206,11 @@ def test_the_default_imports_no_torch(reviews, tmp_path):
 
 
 def test_the_benchmarks_measures_are_the_panels(shared, monkeypatch):
-    import panel_models
-
     monkeypatch.syspath_prepend(shared / "panel")
     import measures
 
-    texts = panel_models.read(shared / "panel" / "banking77.csv.gz")[0][:1500]
-    topics, words = panel_models.ours(texts, 20, 0)
+    texts = read(shared / "panel" / "banking77.csv.gz")[0][:1500]
+    topics, words = ours(texts, 20, 0)
     words[0][-1], listed = "zebra", [None if topic < 0 else topic for topic in topics.tolist()]
     expected = measures.readback(texts, listed, words), measures.stray_words(texts, listed, words)
     assert expected[1] > 0 and word_measures(texts, topics, words) == pytest.approx(expected)

@@ -35,7 +35,7 @@ def test_topics_are_numbered_by_size_wherever_they_are_shown(model):
     assert sizes == sorted(sizes, reverse=True) == np.bincount(frame["topic"].dropna(), minlength=4).tolist()
     found = topics.transform([" ".join(words) for words in topics.words(3)])
     assert found["topic"][0] == 0 and found.filter(regex=r"topic_\d").iloc[0].idxmax() == "topic_0"
-    np.testing.assert_array_equal(topics.components, topics.estimator.components_[topics.order])
+    np.testing.assert_array_equal(topics.components, topics.estimator.components_[np.ravel(topics.members)])
     if model != "tigan":
         assert [next(name for name in THEMES if words[0] in THEMES[name]) for words in topics.words()] == list(SIZES)
 
@@ -75,10 +75,12 @@ def test_training_rows_that_fit_no_topic_are_counted_apart(command, tmp_path):
     assert load_topics("model").table()["size"].sum() == 430
 
 
-def test_typical_documents_are_neither_the_shortest_nor_mixed(tmp_path):
+def test_typical_documents_are_neither_the_shortest_nor_mixed():
     odd = ["Anchor!", f"Also {THEMES['sea']} {THEMES['farm'][:60]}", f"Anchor harbour sailor tide {OTHER} {OTHER}"]
-    fitted("graph-topics").report(tmp_path / "page.html", odd + UNEVEN)
-    assert not any(text in (tmp_path / "page.html").read_text() for text in odd)
+    documents = fitted("graph-topics").documents(odd + UNEVEN)
+    assert (documents["typicality"][:3].fillna(0) < documents["typicality"][3:].median()).all()
+    examples = fitted("graph-topics").table(texts=odd + UNEVEN)["examples"]
+    assert len(examples[0]) == 3 and {LABELS[TEXTS.index(text)] for text in examples[0]} == {"sea"}
 
 
 @pytest.fixture

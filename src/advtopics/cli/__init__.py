@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from advtopics.cli import coherence, fit, generate, index, jobs, report, topics, transform
+from advtopics.cli import coherence, edit, fit, generate, index, jobs, report, topics, transform
 from advtopics.errors import exit_on_error
 from advtopics.progress import is_watched
 
@@ -19,8 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(fit.fit)
+app.command(epilog=fit.MODEL_LIST)(fit.fit)
 app.command()(topics.topics)
+app.command()(edit.edit)
 app.command()(transform.transform)
 app.command()(report.report)
 app.command()(generate.generate)

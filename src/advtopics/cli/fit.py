@@ -1,18 +1,48 @@
 """``advtopics fit``."""
 
+import re
 import shlex
+import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
-from advtopics.cli.options import Device, Encoding, Files, Seed, TextColumns
-from advtopics.cli.output import say_without_topic, show_topics
+from advtopics.cli.options import Device, Encoding, Files, Seed, TextColumns, source_name
+from advtopics.cli.output import say_near_duplicates, say_without_topic, show_topics
 from advtopics.errors import InputError
 from advtopics.models.registry import DEFAULT_MODEL, MODELS, estimator_class
 from advtopics.progress import say
 
 FILE_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".lst", ".list", ".md", ".gz")
+FAMILIES = {
+    "Our models": ("graph",),
+    "The papers' models": ("adversarial.tomcat", "adversarial.stomcat", "adversarial.tigan"),
+}
+
+
+def _model_list() -> str:
+    listed = {
+        title: [m.name for m in MODELS.values() if m.module.startswith(homes)] for title, homes in FAMILIES.items()
+    }
+    listed["Their baselines, and other peers"] = [name for name in MODELS if name not in sum(listed.values(), [])]
+    style: dict[str, Any] = {"initial_indent": "  ", "subsequent_indent": "  ", "break_on_hyphens": False}
+    # \b keeps the lines as they are, so that no name is broken at a hyphen.
+    return "\n\n".join(f"\b\n{title}:\n{textwrap.fill(', '.join(names), **style)}" for title, names in listed.items())
+
+
+MODEL_LIST = _model_list()
+
+
+def _themes(entries: list[str]) -> dict[str, str]:
+    themes: dict[str, str] = {}
+    for entry in entries:
+        if not (found := re.fullmatch(r"(.+)[:：](.*)", entry, re.DOTALL)):
+            raise InputError(
+                f'--theme takes a name, a colon and words, such as "Fees: fee, charge", and not "{entry}".'
+            )
+        themes[found[1].strip()] = f"{themes.get(found[1].strip(), '')},{found[2]}"
+    return themes
 
 
 def _settings(assignments: list[str]) -> dict[str, Any]:
@@ -45,13 +75,17 @@ def _word_lists(given: list[str] | None, encoding: str) -> list[str]:
 def fit(
     files: Files,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to save the model in.")],
-    model: Annotated[str, Option(help=", ".join(MODELS))] = DEFAULT_MODEL,
     k: Annotated[int | None, Option("-k", help="How many topics. [default: chosen from the documents]")] = None,
+    text_columns: TextColumns = None,
+    themes: Annotated[
+        list[str] | None,
+        Option("--theme", metavar='"NAME: WORD, WORD"', help="A theme to make sure of. It can be repeated."),
+    ] = None,
     encoder: Annotated[
         str | None,
         Option(metavar="NAME_OR_FOLDER", help="A sentence encoder, such as all-MiniLM-L6-v2: slower, more accurate."),
     ] = None,
-    text_columns: TextColumns = None,
+    model: Annotated[str, Option(help="One of those below.")] = DEFAULT_MODEL,
     label_column: Annotated[
         str | None, Option(help="Labels, to compare with; only supervised models learn them.")
     ] = None,
@@ -78,11 +112,20 @@ def fit(
     sentences: Annotated[bool, Option(help="Whether a TIGAN also learns to write sentences.")] = True,
     settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="A setting of the model.")] = None,
 ) -> None:
-    """Find topics in documents, print them and save the model."""
+    """Find topics in documents, print them and save the model.
+
+    \b
+    Four choices matter, and each has a good default:
+      -k             how many topics
+      --text-column  where the text is
+      --theme        themes that you already know of
+      --encoder      more accurate topics, for a download and some minutes
+    """
     from advtopics.documents.user_files import ReadOptions, read_documents
     from advtopics.topics.saving import check_destination
 
     check_destination(output)
+    known = _themes(themes or [])
     word_lists = {"stop_words": _word_lists(stop_words, encoding), "keep_words": _word_lists(keep_words, encoding)}
     documents, columns = read_documents(files, ReadOptions(text_columns or [], label_column, encoding))
     source = " and ".join(f'"{column}"' for column in columns)
@@ -97,6 +140,7 @@ def fit(
         model,
         labels=[document.label for document in documents] if label_column else None,
         encoder=encoder,
+        themes=known,
         seed=seed,
         vectorizer=BagOfWords(size, ",".join(language or ["auto"]), True, **word_lists, phrases=phrases),
         device=device,
@@ -105,7 +149,7 @@ def fit(
         settings=_settings(settings or []),
     )
     about = fitted.about
-    about["text_columns"] = columns
+    about["text_columns"], about["source"] = columns, source_name(files, columns)
     fitted.save(output)
     show_topics(fitted, 10)
     coherence = sum(about["coherence"]) / len(about["coherence"])
@@ -119,5 +163,6 @@ def fit(
     say_without_topic(about["n_empty"], about.get("n_unfitting", 0), about["n_documents"])
     if about["warning"]:
         say(f"Warning: {about['warning']} Try fewer topics or another model.")
+    say_near_duplicates(fitted, output)
     explore = ["advtopics", "report", str(output), *map(str, files if len(files) <= 3 else []), "-o", "topics.html"]
     say(f"Saved {output}. To explore it: {shlex.join(explore)}")

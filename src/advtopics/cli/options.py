@@ -32,3 +32,9 @@ def check_output(output: Path, model: Path, sources: list[Path]) -> None:
         raise InputError(f"{output} is one of this command's inputs. Write to another file.")
     if any(path.is_dir() and output.resolve().is_relative_to(path.resolve()) for path in sources):
         raise InputError(f"{output} is inside a folder of this command's inputs. Write to another place.")
+
+
+def source_name(files: list[Path], columns: list[str]) -> str:
+    """What the documents are, for a reader of the page. It names no folder."""
+    names = " and ".join(path.resolve().name for path in files) if len(files) <= 3 else f"{len(files)} files"
+    return f"{names} ({' and '.join(columns)})" if columns else names

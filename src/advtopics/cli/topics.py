@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from advtopics.cli.options import Model
-from advtopics.cli.output import show_topics
+from advtopics.cli.output import say_near_duplicates, show_topics
 
 
 def topics(model: Model, top: Annotated[int, Option(min=1, help="Words for each topic.")] = 10) -> None:
@@ -16,5 +16,6 @@ def topics(model: Model, top: Annotated[int, Option(min=1, help="Words for each 
     saved = SavedModel.read(model)
     if sys.stdout.isatty():
         show_topics(saved, top)
+        say_near_duplicates(saved, model)
     else:
         print("\n".join(" ".join(words) for words in saved.words(top)))

@@ -32,4 +32,9 @@ def transform(
     with open_files(files, ReadOptions(text_columns or [], None, encoding, fitted.text_columns)) as opened:
         tally = label_files(fitted, opened, output)
     say_without_topic(tally.n_empty, tally.n_unfitting, tally.n_rows)
+    if not (tally.n_empty or tally.n_unfitting):
+        say("Every document fits a topic.")
+    elif "sizes" in fitted.about:
+        share = 1 - sum(fitted.about["sizes"]) / fitted.about["n_documents"]
+        say(f"Of the documents that the model was fitted on, {share:.0%} have no topic.")
     say(f"Wrote {tally.n_rows:,} rows to {output}.")

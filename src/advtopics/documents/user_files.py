@@ -112,6 +112,15 @@ class UserFiles:
                 placed = cells if order is None else [None if place is None else cells[place] for place in order]
                 yield Row(placed, Document(text, label))
 
+    def filled_rows(self) -> Iterator[tuple[int, Row]]:
+        """The rows that are not blank, with their numbers among all, as long as their text fits in memory."""
+        n_rows = n_characters = 0
+        for number, row in enumerate(self.rows()):
+            if row.document.text or len(row.cells) == 1 or not is_blank(row.cells):
+                n_rows, n_characters = n_rows + 1, n_characters + len(row.document.text)
+                check_amount(n_rows, n_characters)
+                yield number, row
+
 
 def _distinct(names: list[str]) -> list[tuple[str, int]]:
     """Each name with the number of earlier columns that have it too."""
@@ -126,11 +135,5 @@ def open_files(paths: Iterable[str | Path], options: ReadOptions) -> Iterator[Us
 
 def read_documents(paths: Iterable[str | Path], options: ReadOptions) -> tuple[list[Document], list[str]]:
     """Every document of the files, in order, and the text columns that were read. A table's blank row is none."""
-    documents, n_characters = [], 0
     with open_files(paths, options) as files:
-        for cells, document in files.rows():
-            if document.text or len(cells) == 1 or not is_blank(cells):
-                documents.append(document)
-                n_characters += len(document.text)
-                check_amount(len(documents), n_characters)
-        return documents, files.text_columns
+        return [row.document for _, row in files.filled_rows()], files.text_columns

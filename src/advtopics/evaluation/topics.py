@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 COLLAPSED_BELOW = 0.3
-PRIOR_WORDS = 100  # from all documents, added to each topic's
+PRIOR_WORDS = (3, 10, 30, 100, 300, 1000)  # from all documents, added to each topic's; whichever number foretells best
 
 
 def diversity(topics: Sequence[Sequence[Hashable]]) -> float:
@@ -62,8 +62,8 @@ def _log_likelihood(rows: np.ndarray, words: np.ndarray, topics: np.ndarray, n_w
     lengths, sizes = np.bincount(rows, minlength=len(topics)), np.bincount(topics)
     background = (np.bincount(words)[words] - 1 + 0.5) / (len(words) - lengths[rows] + 0.5 * n_words)
     others = np.bincount(topics, lengths)[topics] - lengths
-    likelihoods = (holders[pair] - 1 + PRIOR_WORDS * background) / (others[rows] + PRIOR_WORDS)
-    return float(np.log(likelihoods).sum() + np.log(sizes[topics] / len(topics)).sum())
+    of_words = max(np.log((holders[pair] - 1 + n * background) / (others[rows] + n)).sum() for n in PRIOR_WORDS)
+    return float(of_words + np.log(sizes[topics] / len(topics)).sum())
 
 
 def word_distributions(components: np.ndarray) -> np.ndarray:

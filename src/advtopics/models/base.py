@@ -234,7 +234,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         if self.supervised:
-            tags.target_tags.required, tags.classifier_tags = True, ClassifierTags()
+            tags.estimator_type, tags.target_tags.required = "classifier", True  # so that folds are stratified
+            tags.classifier_tags = ClassifierTags(poor_score=True)  # on points that are not counts of words
         return tags
 
 

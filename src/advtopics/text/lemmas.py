@@ -29,6 +29,15 @@ def _english_dictionary() -> dict[str, dict[str, tuple[str, ...]]]:
     return forms | {form: forms.get(form, {}) | lemmas for form, lemmas in corrections.items()}
 
 
+@cache
+def english_forms() -> dict[str, list[str]]:
+    """Each lemma's forms."""
+    forms: dict[str, list[str]] = {}
+    for form in _english_dictionary():
+        forms.setdefault(english_lemma(form) or form, []).append(form)
+    return forms
+
+
 def english_lemma(form: str) -> str | None:
     """The lemma, or None for a form that the dictionary lacks."""
     if form in _own_words():

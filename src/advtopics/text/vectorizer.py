@@ -82,6 +82,15 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         sentences = repeats.sentences_of(forms, repeats.form_hashes(forms)) if self.boilerplate_ else None
         return self._tokens(lexicon, *lexicon.words(forms), sentences)
 
+    def columns_with(self, term: str) -> set[int]:
+        """The columns of a word in any of its forms, and of the phrases that hold it; or the column of a phrase."""
+        key = str.lower if self.takes_tokens_ else self._lexicon().key
+        wanted = key("_".join(term.split())).lower()
+        keys = (key(word).lower() for word in self.vocabulary_)
+        found = {column for column, known in enumerate(keys) if wanted in (known, *known.split("_"))}
+        whole = self.transform([[term] if self.takes_tokens_ else term]).indices.tolist()
+        return found | set(whole) if len(whole) == 1 and " " not in term else found
+
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self, "vocabulary_")
         return np.array(self.vocabulary_, dtype=object)

@@ -22,6 +22,7 @@ from advtopics.topics.likeness import Likeness
 from advtopics.topics.reading import Reading
 from advtopics.topics.saving import LIKENESS_FILE, WRITER_FILE
 from advtopics.topics.summary import describe_labels, describe_words
+from advtopics.topics.themes import Themes, checked_themes, keeping_theme_words, theme_columns
 from advtopics.topics.topics import Topics, renumbered, with_arrays
 from advtopics.topics.vectorizers import fit_vectorizer
 
@@ -113,16 +114,16 @@ def _assess(
     """Number the topics by size, learn which documents fit them, and compare them with any labels."""
     n_topics = len(model.components_)
     if not model.infers_topics:
-        return {"order": list(range(n_topics))}, {}
+        return {"members": [[topic] for topic in range(n_topics)]}, {}
     largest, _ = reading.largest(model)
     likeness = Likeness.learned(reading.of_rows(rows), largest[rows], n_topics)
-    topics = likeness.fitting(reading, largest)
+    topics, _ = likeness.judged(reading, largest)
     sizes = np.bincount(topics[topics != NO_TOPIC], minlength=n_topics)
     order = np.arange(n_topics) if model.seeded else np.argsort(-sizes, kind="stable")  # seeds name their own topics
-    about: dict[str, Any] = {"order": order.tolist(), "sizes": sizes[order].tolist()}
+    about: dict[str, Any] = {"members": order[:, None].tolist(), "sizes": sizes[order].tolist()}
     about |= {"n_empty": int((largest == NO_TOPIC).sum()), "n_unfitting": int((topics != largest).sum())}
     if labels is not None:
-        about |= describe_labels(labels, renumbered(largest, about["order"]), n_topics)
+        about |= describe_labels(labels, renumbered(largest, about["members"], n_topics), n_topics)
     if labels is not None and model.supervised:
         guesses = zip(model.predict(reading.counts), labels, strict=True)
         about["scores"]["accuracy"] = float(np.mean([guess == label for guess, label in guesses if label is not None]))
@@ -136,6 +137,7 @@ def fit_topics(
     model: str = DEFAULT_MODEL,
     *,
     encoder: str | Path | None = None,
+    themes: Themes | None = None,
     labels: Iterable[Any] | None = None,
     seed: int = 0,
     vectorizer: Any = None,
@@ -147,8 +149,9 @@ def fit_topics(
     """Find topics in raw texts, or in lists of tokens. Their order does not matter.
 
     Without ``n_topics``, the default model chooses how many; most others take one for every 25 documents, from 2 to
-    20. ``encoder`` is a sentence encoder's name on Hugging Face, or its folder. ``labels`` (None for a document without
-    one) train only a supervised model; for the rest they are just compared with the topics. ``vectorizer`` is a
+    20. ``encoder`` is a sentence encoder's name on Hugging Face, or its folder. ``themes``, such as
+    ``{"Fees": ["fee", "charge"]}``, are sure to be among the topics. ``labels`` (None for a document without one)
+    train only a supervised model; for the rest they are just compared with the topics. ``vectorizer`` is a
     ``BagOfWords``, or any other, such as scikit-learn's ``CountVectorizer``. ``settings`` go to the estimator. With
     ``sentences``, a TIGAN also learns to write.
     """
@@ -164,6 +167,9 @@ def fit_topics(
     chosen |= {"random_state": seed, "verbose": progress} | (settings or {})
     device = chosen.get("device", device)
     estimator = _estimator(model, chosen, device, encoder)
+    known = checked_themes(themes or {})
+    if known and "themes" not in estimator.get_params():
+        raise InputError(f"{model} takes no themes. These do: graph-topics, tomcat-plus and tigan-plus.")
     is_guessed = "n_topics" not in chosen and not estimator.chooses_n_topics
     if is_guessed:
         estimator.n_topics = MIN_TOPICS
@@ -174,14 +180,17 @@ def fit_topics(
         sentence_encoder.check(device)
 
     vectorizer = BagOfWords(estimator.vocabulary_size) if vectorizer is None else vectorizer
-    vectorizer, counts, described = fit_vectorizer(vectorizer, documents)
+    vectorizer, counts, described = fit_vectorizer(keeping_theme_words(vectorizer, known), documents)
     is_ours = isinstance(vectorizer, BagOfWords)
     note(*vectorizer.notes_ if is_ours else [])
     embeddings = sentence_encoder.vectors(documents, device, progress) if sentence_encoder else None
     reading = Reading(counts, vectorizer.n_unknown_ if is_ours else np.zeros(len(documents), int), embeddings)
     rows = _training_rows(estimator, reading.is_filled(), vectorizer, checked)
     if is_guessed:
-        estimator.n_topics = int(np.clip(len(rows) // DOCUMENTS_PER_TOPIC, MIN_TOPICS, MOST_TOPICS))
+        estimator.n_topics = len(known) + int(np.clip(len(rows) // DOCUMENTS_PER_TOPIC, MIN_TOPICS, MOST_TOPICS))
+    if known:
+        estimator.themes, missed = theme_columns(known, vectorizer)
+        note(*missed)
     estimator.check_size(len(rows), counts.shape[1])
     if estimator.seeded:
         estimator.seed_words = _in_vocabularys_forms(estimator.seed_words, vectorizer)
@@ -201,9 +210,17 @@ def fit_topics(
         )
 
     assessed, files = _assess(estimator, reading, rows, checked)
+    if known and (
+        lost := [name for n, name in enumerate(known) if not assessed["sizes"][assessed["members"].index([n])]]
+    ):
+        raise InputError(f'The theme "{lost[0]}" got no document: other themes have its words too. Give it its own.')
+    order = np.ravel(assessed["members"]).tolist()
     about = {"model": model, "vectorizer": described, "vocabulary": vectorizer.vocabulary_}
-    about |= describe_words(counts, rows, estimator.top_word_numbers()[assessed["order"]]) | assessed
+    about |= describe_words(counts, rows, estimator.top_word_numbers()[order]) | assessed
     about["history"] = {name: values.tolist() for name, values in estimator.history_.items()}
+    if known:
+        about["names"] = [list(known)[topic] if topic < len(known) else None for topic in order]
+        about["is_named"] = [topic < len(known) for topic in order]
     if sentence_encoder:
         about["encoder"] = asdict(sentence_encoder)
     if sentences and estimator.writes_sentences:

@@ -57,13 +57,11 @@ class Likeness:
     def packed(self) -> bytes:
         return pack({field.name: getattr(self, field.name) for field in fields(self)})
 
-    def of(self, reading: Reading, topics: np.ndarray) -> np.ndarray:
-        return self._combined(self._cosines(reading, topics, own=0))
-
-    def fitting(self, reading: Reading, topics: np.ndarray) -> np.ndarray:
-        """The topics, with -1 for each document that is too unlike its own."""
+    def judged(self, reading: Reading, topics: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The topics, with -1 for each document that is too unlike its own; and each document's likeness."""
         cosines = self._cosines(reading, topics, own=0)
-        return np.where((self._combined(cosines) >= self.limit) | (cosines[:, 0] >= ENOUGH), topics, NO_TOPIC)
+        likeness = self._combined(cosines)
+        return np.where((likeness >= self.limit) | (cosines[:, 0] >= ENOUGH), topics, NO_TOPIC), likeness
 
     def _combined(self, cosines: np.ndarray) -> np.ndarray:
         by_words, by_vector = (cosines / self.medians).T

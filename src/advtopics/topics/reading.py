@@ -1,5 +1,6 @@
 """Documents as a model sees them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,20 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 
 from advtopics.models.base import CHUNK_DOCUMENTS, TopicModel, largest_topic
+
+
+class Placed(NamedTuple):
+    """Documents under their topics."""
+
+    numbers: np.ndarray  # by which a page refers to them
+    texts: list[str]
+    counts: sparse.csr_array
+    topics: np.ndarray  # -1 for none
+    shares: np.ndarray  # of each document's largest topic
+    typicality: np.ndarray  # that share, times the document's likeness to the topic
+
+    def typical_first(self) -> np.ndarray:
+        return np.argsort(-self.typicality, kind="stable")
 
 
 class Reading(NamedTuple):
@@ -27,10 +42,14 @@ class Reading(NamedTuple):
     def shares(self, model: TopicModel) -> np.ndarray:
         return model.transform(self.counts, self.embeddings)
 
-    def largest(self, model: TopicModel) -> tuple[np.ndarray, np.ndarray]:
-        """Each document's largest topic and that topic's share, without holding every share at once."""
+    def largest(self, model: TopicModel, members: Sequence[list[int]] = ()) -> tuple[np.ndarray, np.ndarray]:
+        """Each document's largest topic and that topic's share, in which any that were merged with it count."""
         topics, shares = np.empty(len(self.n_unknown), int), np.empty(len(self.n_unknown))
+        together = np.eye(len(model.components_), dtype=bool)
+        for merged in members:
+            together[np.ix_(merged, merged)] = True
         for rows in self.chunks():
             proportions = self.of_rows(rows).shares(model)
-            topics[rows], shares[rows] = largest_topic(proportions), proportions.max(axis=1)
+            topics[rows] = largest_topic(proportions)
+            shares[rows] = proportions.sum(axis=1, where=together[topics[rows]])
         return topics, shares

@@ -15,8 +15,10 @@ import numpy as np
 import safetensors.numpy
 
 from advtopics.errors import InputError
+from advtopics.evaluation.topics import word_distributions
 from advtopics.files import SCRATCH, digest, read_versioned, write_versioned
 from advtopics.models.storage import DESCRIPTION_FILE, WEIGHTS_FILE
+from advtopics.topics.naming import near_duplicates, topic_names
 
 FORMAT_VERSION = 2
 HEADER_FILE = "model.json"
@@ -26,6 +28,7 @@ DATA_FILES = (DESCRIPTION_FILE, WEIGHTS_FILE, WRITER_FILE, LIKENESS_FILE)
 OWN_FILES = (HEADER_FILE, *DATA_FILES)
 LOCK_FILE = ".lock"
 STAGED = ".staged-"
+SHOWN_TOPICS = 10
 
 
 def _checksum(content: bytes) -> str:
@@ -58,19 +61,33 @@ class SavedModel:
     files: dict[str, bytes]
 
     def __repr__(self) -> str:
-        shown = [f"  {topic}: {' '.join(words)}" for topic, words in enumerate(self.words(6)[:5])]
-        more = ["  …"] if len(self.components) > len(shown) else []
-        title = f"{len(self.components)} topics of {self.about['n_documents']:,} documents, by {self.about['model']}"
-        return "\n".join([title, *shown, *more])
+        shown = [f"  {topic}: {name}" for topic, name in enumerate(self.names()[:SHOWN_TOPICS])]
+        return "\n".join([self.title(), *shown, *(["  …"] if len(self.members) > len(shown) else [])])
+
+    def title(self) -> str:
+        return f"{len(self.members)} topics of {self.about['n_documents']:,} documents, by {self.about['model']}"
+
+    @property
+    def members(self) -> list[list[int]]:
+        """For each topic, the estimator's own numbers of it: one, or several that were merged."""
+        return self.about.get("members") or [[topic] for topic in range(len(self.about["coherence"]))]
+
+    @property
+    def member_sizes(self) -> list[int]:
+        """Each of the estimator's topics' weight in a merge, by its own number."""
+        if "member_sizes" in self.about:
+            return self.about["member_sizes"]
+        sizes = np.array(self.about.get("sizes") or [1] * len(self.members))
+        return sizes[np.argsort(np.ravel(self.members))].tolist()
 
     @cached_property
     def components(self) -> np.ndarray:
-        return safetensors.numpy.load(self.files[WEIGHTS_FILE])["components_"][self.order]
-
-    @property
-    def order(self) -> list[int]:
-        """The estimator's number for each topic. Format 1 did not number them by size."""
-        return self.about.get("order") or list(range(len(self.about["coherence"])))
+        """Each topic's weight for each word. Once any are merged, all are distributions."""
+        fitted = safetensors.numpy.load(self.files[WEIGHTS_FILE])["components_"]
+        if all(len(members) == 1 for members in self.members):
+            return fitted[np.ravel(self.members)]
+        distributions, sizes = word_distributions(fitted), np.array(self.member_sizes) + 1e-9
+        return np.array([np.average(distributions[members], 0, sizes[members]) for members in self.members])
 
     @property
     def text_columns(self) -> list[str]:
@@ -83,8 +100,13 @@ class SavedModel:
         return [[self.about["vocabulary"][number] for number in topic] for topic in order]
 
     def names(self) -> list[str]:
-        """Each topic's first three words."""
-        return [", ".join(words).replace("_", " ") for words in self.words(3)]
+        """Each topic's name: one that a user gave, or two or three of its words."""
+        given = self.about.get("names") or [None] * len(self.members)
+        return topic_names(word_distributions(self.components), self.about["vocabulary"], given)
+
+    def near_duplicates(self) -> list[list[int]]:
+        """Groups of topics that have nearly the same words, as ``edit`` takes them for ``merge``."""
+        return near_duplicates(word_distributions(self.components))
 
     def write(self, folder: Path) -> None:
         from filelock import FileLock

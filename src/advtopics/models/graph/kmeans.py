@@ -40,6 +40,7 @@ def even_clusters(points: np.ndarray, n_clusters: int, balance: float, random: n
 
     A cluster's odds are its relative size to the power ``-balance``.
     """
+    n_clusters = min(n_clusters, len(points))
     centroids = _first_centroids(points, n_clusters, random)
     distance = max(1 - float((points @ centroids.T).max(axis=1).mean()), 1e-3)
     odds, damping = np.ones(n_clusters, np.float32), balance / (1 + balance)

@@ -19,7 +19,7 @@ SIZE_POWERS = (0.7, 0.5, 0.3, 0.1)
 AGREED_SIZE_POWER, EVENER_SIZE_POWER = 0.4, 0.7
 GROUPS = 3  # that a tree starts from: for each topic, or times the root of the number of documents if that is more
 SKETCH_DIMENSIONS = 128
-RESOLUTION = 0.8  # of the modularity that chooses the number of topics
+RESOLUTION = 0.7  # of the modularity that chooses the number of topics
 OPEN_BORDER = 0.3  # a cluster that has more of its links with one other is then part of that one
 EXTRA_CUT = 0.15  # even sizes may cut so many more links than free ones
 # A small, distinct topic has less than this part of an even share, and at least that part of its links inside it.

@@ -10,6 +10,7 @@ from torch.nn import functional
 from advtopics.models.adversarial import tigan
 from advtopics.models.base import Count, TopicModel, Weight, estimator
 from advtopics.models.graph.assigner import Assigner
+from advtopics.models.graph.graph_topics import ThemeColumns
 from advtopics.models.graph.neighbours import NeighbourClusters
 from advtopics.models.neural import Run
 from advtopics.nn.batches import Batch
@@ -31,14 +32,15 @@ class TIGANPlus(tigan.TIGAN):
     n_restarts: Count = 24
     balance: Weight = 9.0
     coherent_words: bool = True
+    themes: ThemeColumns = None
 
     recipe: ClassVar[int] = 3
     takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (NeighbourClusters,)
 
     def _teacher(self, seed: int | None = None) -> NeighbourClusters:
-        settings = {name: getattr(self, name) for name in ("pretrained", "n_restarts", "balance", "coherent_words")}
-        return NeighbourClusters(self.n_topics, random_state=seed, **settings)
+        names = "pretrained", "n_restarts", "balance", "coherent_words", "themes"
+        return NeighbourClusters(self.n_topics, random_state=seed, **{name: getattr(self, name) for name in names})
 
     def extra_inputs(self) -> tuple[str, ...]:
         return self._teacher().extra_inputs()

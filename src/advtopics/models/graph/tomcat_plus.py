@@ -9,7 +9,7 @@ from torch import Tensor
 from advtopics.models.adversarial import tomcat
 from advtopics.models.base import Count, Positive, Share, TopicModel, Weight, estimator
 from advtopics.models.graph.assigner import Assigner
-from advtopics.models.graph.graph_topics import GraphTopics, sample_rows
+from advtopics.models.graph.graph_topics import GraphTopics, ThemeColumns, sample_rows
 from advtopics.models.graph.topic_words import describing_words
 from advtopics.models.neural import BatchSize, Run
 from advtopics.models.variational.vae import negative_log_likelihood
@@ -39,14 +39,16 @@ class ToMCATPlus(tomcat.ToMCAT):
     n_restarts: Count = 12
     balance: Weight = 9.0
     coherent_words: bool = True
+    themes: ThemeColumns = None
 
     recipe: ClassVar[int] = 3
     takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (GraphTopics,)
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
-        teacher = GraphTopics(self.n_topics, n_restarts=self.n_restarts, balance=self.balance, random_state=seed)
-        assigner, sample = Assigner.of(teacher.fit(counts)), counts[sample_rows(counts, None, seed)]
+        settings = {name: getattr(self, name) for name in ("n_restarts", "balance", "themes")}
+        teacher = GraphTopics(self.n_topics, random_state=seed, **settings)
+        assigner, sample = Assigner.of(teacher.fit(counts)), counts[sample_rows(counts, None, self.themes, seed)]
         assigner.store_in(self)
         shares = assigner.shares(sample).astype(np.float32)
         self._fit_networks(sample, seed, targets=np.where(shares > NEGLIGIBLE_SHARE, shares, 0))

@@ -1,38 +1,55 @@
 """The page of one fitted model: a single HTML file that loads nothing."""
 
+import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
+from markupsafe import Markup
 
 from advtopics.evaluation.topics import word_distributions
 from advtopics.files import write_text
-from advtopics.topics.saving import SavedModel
+from advtopics.topics.comparisons import Comparison, Timeline
+from advtopics.topics.naming import similarities
+from advtopics.topics.page.documents import page_documents, stored_excerpts
+from advtopics.topics.page.findings import findings
+from advtopics.topics.page.search import search_index
+from advtopics.topics.reading import Placed
+from advtopics.topics.topics import Topics
 
-TOP_WORDS = 12
-MAX_LABELS = 30
-MAP_SIZE = 480
-CURVE_WIDTH, CURVE_HEIGHT = 240, 80
-SEARCH_TOPICS = 4
+TOP_WORDS = 15
+N_SIMILAR, SIMILAR = 4, 0.1
+PRINTED_TOPICS = 40
+CURVE_WIDTH, CURVE_HEIGHT = 240, 60
+DIGITS = 4
+
+Compared = Sequence[tuple[str, Comparison]]  # each with its column's name
 
 
-def topic_map(distributions: np.ndarray, sizes: np.ndarray) -> list[dict[str, float]]:
-    """Circles whose places keep the topics' Hellinger distances as well as a plane can, and whose areas are sizes."""
-    roots = np.sqrt(distributions)
-    roots -= roots.mean(axis=0)
-    values, vectors = np.linalg.eigh(roots @ roots.T)
-    places = vectors[:, -2:] * np.sqrt(np.abs(values[-2:]))
-    radii = np.maximum(9, 0.2 * MAP_SIZE * np.sqrt(sizes / max(sizes.sum(), 1))) * min(1, 8 / len(sizes) ** 0.5)
-    low, high = radii[:, None] + 2, MAP_SIZE - radii[:, None] - 2
-    places = low + (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9) * (high - low)
-    places += np.random.default_rng(0).normal(size=places.shape)  # so that identical topics can part
-    for _ in range(100 if len(sizes) <= 200 else 0):  # nudge apart the circles that would hide each other
-        offsets = places[:, None] - places
-        distances = np.linalg.norm(offsets, axis=2) + 1e-9
-        overlaps = np.maximum(radii[:, None] + radii + 2 - distances, 0)
-        places = np.clip(places + 0.3 * (offsets * (overlaps / distances)[..., None]).sum(axis=1), low, high)
-    return [{"x": round(x, 1), "y": round(y, 1), "r": round(r, 1)} for (x, y), r in zip(places, radii, strict=True)]
+def _topics(model: Topics, sizes: Sequence[int] | None) -> list[dict[str, Any]]:
+    distributions = word_distributions(model.components)
+    weights, alike = -np.sort(-distributions, axis=1)[:, :TOP_WORDS], similarities(distributions)
+    np.fill_diagonal(alike, 0)
+    return [
+        {
+            "name": name,
+            "size": None if sizes is None else sizes[topic],
+            "words": [word.replace("_", " ") for word in words],
+            "weights": (weights[topic] / weights[topic, 0]).round(2).tolist(),
+            "similar": [n for n in np.argsort(-alike[topic])[:N_SIMILAR].tolist() if alike[topic, n] >= SIMILAR],
+        }
+        for topic, (name, words) in enumerate(zip(model.names(), model.words(TOP_WORDS), strict=True))
+    ]
+
+
+def _comparison(name: str, comparison: Comparison) -> dict[str, Any]:
+    low, high = (np.nan_to_num(bound).round(DIGITS) for bound in comparison.interval)
+    arrays = {"counts": comparison.counts, "totals": comparison.totals, "low": low, "high": high}
+    data = {key: array.tolist() for key, array in (arrays | {"differs": comparison.differences}).items()}
+    data |= {"name": name, "labels": comparison.labels, "isOrdered": comparison.is_ordered}
+    return data | ({"name": comparison.period, "trends": comparison.trends} if isinstance(comparison, Timeline) else {})
 
 
 def _curves(history: dict[str, list[float]]) -> list[dict[str, Any]]:
@@ -46,41 +63,55 @@ def _curves(history: dict[str, list[float]]) -> list[dict[str, Any]]:
     return curves
 
 
-def _label_grid(about: dict[str, Any]) -> dict[str, Any] | None:
-    if "classes" not in about:
-        return None
-    table = np.array(about["table"])
-    shown = np.sort(np.argsort(-table.sum(axis=0), kind="stable")[:MAX_LABELS])
-    shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
-    rows = [list(zip(counts[shown], share[shown], strict=True)) for counts, share in zip(table, shares, strict=True)]
-    return {"names": [about["classes"][n] for n in shown], "rows": rows, "n_hidden": table.shape[1] - len(shown)}
+def _as_data(value: Any) -> Markup:
+    """JSON that cannot end the element that holds it. Jinja's own would spell out every letter beyond ASCII."""
+    return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
 
 
-def _search_index(components: np.ndarray, distributions: np.ndarray, vocabulary: list[str]) -> list[Any]:
-    """Each word with the topics that give it most weight, and its rank in each."""
-    ranks = np.argsort(np.argsort(-components, axis=1, kind="stable"), axis=1) + 1
-    best = np.argsort(-distributions, axis=0, kind="stable")[:SEARCH_TOPICS]
-    pairs = np.stack([best, np.take_along_axis(ranks, best, axis=0)], axis=2).transpose(1, 0, 2)
-    return list(zip(vocabulary, pairs.tolist(), strict=True))
-
-
-def write_page(model: SavedModel, path: Path, typical: list[Any] | None = None) -> None:
-    """With no ``typical`` documents it shows none, but for those that a model of format 1 holds."""
-    about, distributions = model.about, word_distributions(model.components)
-    weights = -np.sort(-distributions, axis=1)[:, :TOP_WORDS]
-    sizes = np.array(about.get("sizes", [1] * len(weights)))
+def _template() -> jinja2.Template:
     loader = jinja2.PackageLoader("advtopics.topics", "page")
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    page = environment.get_template("page.html.jinja").render(
+    environment.filters |= {"data": _as_data, "count": "{:,}".format}
+    environment.filters["percent"] = lambda share: f"{share:.1%}" if 0 < share < 0.095 else f"{share:.0%}"
+    environment.filters["day"] = lambda day: f"{day.item().day} {day.item():%B %Y}"
+    environment.globals["source_of"] = lambda name: Markup(loader.get_source(environment, name)[0])
+    return environment.get_template("page.html.jinja")
+
+
+def write_page(model: Topics, path: Path, placed: Placed | None, compared: Compared, source: str | None) -> list[str]:
+    """Returns its notes on the documents. With none ``placed``, it describes those that the model was fitted on."""
+    about, notes = model.about, list[str]()
+    if placed:
+        total, sizes = len(placed.topics), np.bincount(placed.topics + 1, minlength=len(model.members) + 1)[1:].tolist()
+        documents, notes = page_documents(placed, [comparison.codes for _, comparison in compared])
+    else:
+        total, sizes, source = about["n_documents"], about.get("sizes"), source or about.get("source")
+        documents = stored_excerpts(about["typical"]) if "typical" in about else {}
+        if "table" in about:
+            table = np.array(about["table"])
+            compared = [("label", Comparison(about["classes"], table, table.sum(axis=0)))]
+    timeline = next((comparison for _, comparison in compared if isinstance(comparison, Timeline)), None)
+    notes += timeline.notes if timeline else []
+    topics = _topics(model, sizes)
+    held = len(documents.get("row", []))
+    is_sampled = not placed or held < sum(map(bool, placed.texts))
+    summary = {"total": total, "topics": topics, "comparisons": [_comparison(*entry) for entry in compared]}
+    summary["documents"] = {"held": held, "given": bool(placed), "sampled": is_sampled}
+    page = _template().render(
         about=about,
-        typical=typical or about.get("typical"),
-        words=model.words(TOP_WORDS),
-        bars=(100 * weights / weights[:, :1]).round().astype(int).tolist(),
-        order=np.argsort(-sizes, kind="stable").tolist(),
-        circles=topic_map(distributions, sizes),
+        source=source,
+        summary=summary,
+        notes=notes,
+        timeline=timeline,
+        n_without_topic=total - sum(sizes) if sizes else 0,
+        order=sorted(range(len(topics)), key=lambda topic: -(topics[topic]["size"] or 0)),
+        n_printed=PRINTED_TOPICS,
+        findings=findings(compared),
+        duplicates=model.near_duplicates(),
         curves=_curves(about["history"]),
-        labels=_label_grid(about),
-        search=_search_index(model.components, distributions, about["vocabulary"]),
-        size={"map": MAP_SIZE, "width": CURVE_WIDTH, "height": CURVE_HEIGHT},
+        curve_size=(CURVE_WIDTH, CURVE_HEIGHT),
+        documents=documents,
+        search=search_index(model, placed, documents["text"] if placed else []),
     )
-    write_text(path, page)
+    write_text(path, page.encode("utf-8", "replace").decode())
+    return notes
