@@ -126,3 +126,9 @@ def test_a_model_that_takes_no_encoder_says_so(encoders, tmp_path):
     fitted("nmf").save(tmp_path / "model")
     with pytest.raises(InputError, match="without an encoder"):
         load_topics(tmp_path / "model", encoder="first-a")
+
+
+def test_a_tiny_topic_lists_only_words_that_it_has():
+    tiny = [f"{first} and {second}" for first in ("fee", "tax") for second in ("refund", "invoice")]
+    topics = fit_topics(UNEVEN + tiny, themes={"Money": "fee, tax"})
+    assert sorted(topics.words()[4]) == ["fee", "invoice", "refund", "tax"] and topics.near_duplicates() == []

@@ -234,3 +234,12 @@ def test_a_line_of_figures_is_no_boilerplate():
 )
 def test_escapes_and_link_targets_make_no_words(text):
     assert [word.lower() for word in vocabulary(text)] == ["violin", "piano", "drum"]
+
+
+def test_a_large_corpus_gets_its_words_from_a_sample_whatever_its_order(monkeypatch):
+    texts = planted_texts(400)[0]
+    whole = BagOfWords().fit(texts)
+    monkeypatch.setattr("advtopics.text.vectorizer.SAMPLED_TOKENS", 3000)
+    forwards, backwards = BagOfWords(), BagOfWords().fit(texts[::-1])
+    assert forwards.fit_transform(texts).sum() == whole.transform(texts).sum()
+    assert forwards.vocabulary_ == backwards.vocabulary_ != whole.vocabulary_

@@ -149,7 +149,7 @@ def clustering(results: Results) -> list[Table]:
 def cluster_coherence(results: Results) -> Table:
     caption = (
         "gensim's C_v of the top ten words on Wikipedia, times 100, then their diversity. Gigaword has K = 10. "
-        "The tigan-plus rows choose their ten words for coherence in the training corpus; the others do not."
+        "Our graph models rank words a little higher for going together in the training corpus; the others do not."
     )
     arguments = "tigan_table2", "TIGAN Table 2: coherence", caption
     table, diversity = (_by_corpus(results, *arguments, metric, "gensim_c_v") for metric in ("gensim_c_v", "diversity"))

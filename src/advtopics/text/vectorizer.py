@@ -21,6 +21,7 @@ from advtopics.text.vocabulary import FEW_DOCUMENTS, choose_words
 
 MIN_USES = 3  # of a word, for a sentence that holds it to say something
 QUOTED_WORDS = 10
+SAMPLED_TOKENS = 5_000_000
 
 
 class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -162,11 +163,12 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         lexicon.learn_names(forms)
         words, says = lexicon.words(forms)
         sentences, is_own, first = self._set_boilerplate_aside(forms, words, says)
-        copies, is_first = self._count_copies(first, forms), is_own & forms.spread(first == np.arange(len(first)))
-        phrases = find_phrases(words.keep(is_first), says[is_first]) if self.phrases else []
-        kept = [key for key in sorted(lexicon.kept) if "_" in key]
-        joined = join_phrases(words, says & is_own & forms.spread(copies > 0), [*kept, *phrases])
-        self._set_vocabulary(choose_words(forms, *joined, copies, self.vocabulary_size), len(texts))
+        copies = self._count_copies(first, forms)
+        # Choosing takes over 100 bytes a token, so a large corpus is sampled, by a number that follows from the text.
+        sampled = forms.spread((sentences.document_hashes >> 32) % (1 + len(forms.ids) // SAMPLED_TOKENS) == 0)
+        sample = forms.keep(sampled), words.keep(sampled), says[sampled], is_own[sampled]
+        self._set_vocabulary(self._choose_words(lexicon, *sample, first, copies), len(texts))
+        del sample
         # Only names in the vocabulary are remembered, so the rest must be read here as they will be later.
         keys = {part for word in self.vocabulary_ for part in lexicon.key(word).split("_")}
         learned = {*lexicon.names, *lexicon.acronyms} - ACRONYMS
@@ -174,6 +176,22 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         forgotten, lexicon = learned - keys, self._lexicon()
         words = words.renamed(lexicon.key(key) if key in forgotten else key for key in words.words)
         return self._tokens(lexicon, words, says, sentences)
+
+    def _choose_words(
+        self,
+        lexicon: Lexicon,
+        forms: Tokens,
+        words: Tokens,
+        says: np.ndarray,
+        is_own: np.ndarray,
+        first: np.ndarray,
+        copies: np.ndarray,
+    ) -> list[str]:
+        is_first = is_own & forms.spread(first == np.arange(len(first)))
+        phrases = find_phrases(words.keep(is_first), says[is_first]) if self.phrases else []
+        kept = [key for key in sorted(lexicon.kept) if "_" in key]
+        joined = join_phrases(words, says & is_own & forms.spread(copies > 0), [*kept, *phrases])
+        return choose_words(forms, *joined, copies, self.vocabulary_size)
 
     def _choose_languages(self, texts: list[str]) -> None:
         if self.language != AUTOMATIC:

@@ -18,7 +18,7 @@ ERROR_RATE = 0.05
 Z = stats.norm.isf(ERROR_RATE / 2)
 BLANK = "(blank)"
 MAX_GROUPS = 1000
-MAX_NUMBERS, N_RANGES = 12, 5  # a column with more distinct numbers is cut into ranges
+MAX_NUMBERS, N_RANGES = 50, 5  # a column with more distinct numbers is cut into ranges
 PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 # A period that is chosen gives no more points than these, and about so many documents to each.
 MOST_PERIODS, PERIOD_DOCUMENTS, FEWEST_PERIODS = 60, 100, 4
@@ -78,8 +78,7 @@ class Comparison:
 class Timeline(Comparison):
     period: str
     starts: pd.DatetimeIndex
-    first: np.datetime64
-    last: np.datetime64
+    span: str  # from the first date to the last, in words
     notes: list[str]
 
     @cached_property
@@ -176,18 +175,22 @@ def over_time(
         example = f' Some hold something else, such as "{unread[0][:40]}".' if unread else ""
         notes.append(f"{n_undated:,} of {len(days):,} documents have no date, and count for no period.{example}")
     counts, totals = _tallies(topics, codes, n_topics, len(every))
-    span = {"first": days[is_dated].min(), "last": days[is_dated].max()}
+    style = {"day": "{0.day} {0:%B %Y}", "year": "{0:%Y}"}.get(_exactness(dated), "{0:%B %Y}")
+    span = " to ".join(map(style.format, (dated.min(), dated.max())))
     return Timeline(
-        list(labels), counts, totals, codes, True, period=period, starts=every.start_time, notes=notes, **span
+        list(labels), counts, totals, codes, True, period=period, starts=every.start_time, notes=notes, span=span
     )
+
+
+def _exactness(dates: pd.DatetimeIndex) -> str:
+    return next((name for name in ("year", "quarter", "month") if getattr(dates, f"is_{name}_start").all()), "day")
 
 
 def _fitting_period(dates: pd.DatetimeIndex) -> str:
     """The shortest that gives few enough points, and is no shorter than the dates are exact."""
     most = np.clip(len(dates) // PERIOD_DOCUMENTS, 2 * FEWEST_PERIODS, MOST_PERIODS)
     ends = pd.DatetimeIndex(np.quantile(dates, [STRAY_SHARE, 1 - STRAY_SHARE], method="nearest"))
-    exact = [name for name in ("month", "quarter", "year") if getattr(dates, f"is_{name}_start").all()]
-    allowed = list(PERIODS)[list(PERIODS).index(exact[-1] if exact else "day") :]
+    allowed = list(PERIODS)[list(PERIODS).index(_exactness(dates)) :]
     spans = {name: np.ptp(ends.to_period(PERIODS[name]).asi8) + 1 for name in allowed}
     fitting = next((name for name in allowed if spans[name] <= most), "year")
     shorter = allowed[max(allowed.index(fitting) - 1, 0)]

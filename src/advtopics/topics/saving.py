@@ -18,7 +18,7 @@ from advtopics.errors import InputError
 from advtopics.evaluation.topics import word_distributions
 from advtopics.files import SCRATCH, digest, read_versioned, write_versioned
 from advtopics.models.storage import DESCRIPTION_FILE, WEIGHTS_FILE
-from advtopics.topics.naming import near_duplicates, topic_names
+from advtopics.topics.naming import best_words, near_duplicates, topic_names
 
 FORMAT_VERSION = 2
 HEADER_FILE = "model.json"
@@ -95,18 +95,17 @@ class SavedModel:
         return self.about.get("text_columns") or list(filter(None, [self.about.get("text_column")]))
 
     def words(self, top: int = 10) -> list[list[str]]:
-        """Each topic's best words."""
-        order = np.argsort(-self.components, axis=1, kind="stable")[:, :top]
-        return [[self.about["vocabulary"][number] for number in topic] for topic in order]
+        """Each topic's best words. A tiny topic may have fewer."""
+        return [[self.about["vocabulary"][number] for number in best_words(row, top)] for row in self.components]
 
     def names(self) -> list[str]:
         """Each topic's name: one that a user gave, or two or three of its words."""
         given = self.about.get("names") or [None] * len(self.members)
-        return topic_names(word_distributions(self.components), self.about["vocabulary"], given)
+        return topic_names(self.components, self.about["vocabulary"], given)
 
     def near_duplicates(self) -> list[list[int]]:
         """Groups of topics that have nearly the same words, as ``edit`` takes them for ``merge``."""
-        return near_duplicates(word_distributions(self.components))
+        return near_duplicates(self.components)
 
     def write(self, folder: Path) -> None:
         from filelock import FileLock

@@ -10,6 +10,7 @@ from advtopics.models.base import NO_TOPIC
 CORE_QUANTILE = 0.75  # among the documents that hold them
 HOLDER_SUPPORT = 0.25  # enough for a document that holds one of the words
 OTHER_SUPPORT, OTHER_SHARE = 0.6, 0.3  # one that holds none needs that support, and this share around it
+GROWING_ROUNDS = 3  # in which a document joins a theme that has most of its neighbours
 PROMINENT = 0.2  # of a document's words: a theme's words are then no passing mention
 
 
@@ -33,4 +34,8 @@ def theme_members(counts: sparse.csr_array, themes: list[list[int]], walk: spars
     is_prominent = holds & (hits >= PROMINENT * counts.sum(axis=1)[:, None])
     is_supported = np.where(holds, support >= HOLDER_SUPPORT, (support >= OTHER_SUPPORT) & (around >= OTHER_SHARE))
     claims = np.where(is_prominent | is_supported, support + holds, 0)
-    return np.where(claims.any(axis=1), claims.argmax(axis=1), NO_TOPIC)
+    members = np.where(claims.any(axis=1), claims.argmax(axis=1), NO_TOPIC)
+    for _ in range(GROWING_ROUNDS):  # or what is left of a theme would be discovered as a second topic
+        votes = walk @ (members[:, None] == np.arange(len(themes))).astype(np.float32)
+        members = np.where((members == NO_TOPIC) & (votes.max(axis=1) > 0.5), votes.argmax(axis=1), members)
+    return members

@@ -30,7 +30,7 @@ Compared = Sequence[tuple[str, Comparison]]  # each with its column's name
 
 def _topics(model: Topics, sizes: Sequence[int] | None) -> list[dict[str, Any]]:
     distributions = word_distributions(model.components)
-    weights, alike = -np.sort(-distributions, axis=1)[:, :TOP_WORDS], similarities(distributions)
+    weights, alike = -np.sort(-distributions, axis=1)[:, :TOP_WORDS], similarities(model.components)
     np.fill_diagonal(alike, 0)
     return [
         {
@@ -73,7 +73,6 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"data": _as_data, "count": "{:,}".format}
     environment.filters["percent"] = lambda share: f"{share:.1%}" if 0 < share < 0.095 else f"{share:.0%}"
-    environment.filters["day"] = lambda day: f"{day.item().day} {day.item():%B %Y}"
     environment.globals["source_of"] = lambda name: Markup(loader.get_source(environment, name)[0])
     return environment.get_template("page.html.jinja")
 
