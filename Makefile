@@ -30,11 +30,11 @@ fresh: $(SETUP) ## Check that the committed dvc.lock, recipes and reports are th
 	$(BIN)/pytest -m fresh tests/test_fresh.py tests/test_recipes.py
 
 compare: $(SETUP) ## Experiments side by side: only the metrics and parameters that differ.
-	$(DVC) exp show --only-changed --no-pager --drop '^(Created|stages|params.yaml$$|requirements.lock|(build|data|results|src)/)'
+	@python stages/compare.py
 
 reports: $(SETUP) ## Render every report from the ledger, with no data and no training.
 	$(DVC) repro --single-item describe
-	$(DVC) repro --single-item --force render
+	python stages/render.py
 
 gpu: export PYTHONPATH := src
 gpu: $(SETUP) ## The CUDA tests and benchmark, in ten minutes at most. The benchmark runs even if a test fails.

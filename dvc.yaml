@@ -1,5 +1,6 @@
 # describe -> download -> preprocess -> plan -> train -> score -> collect -> render, with index feeding score.
-# docs/architecture.md explains how they stay cheap and current.
+# docs/architecture.md explains how they stay cheap and current. An output that may hold a corpus's text or words has
+# `cache: false`, which keeps it from any remote. That gets build/fits and data/index.
 stages:
   # Only this stage depends on the source files. It writes build/code/<stage>, a digest of the code that each other
   # stage runs, so that an edit reruns only the stages whose results it can change.
@@ -8,6 +9,7 @@ stages:
     deps:
     - src/advtopics
     - stages
+    - outside
     - requirements.lock
     params:
     - profiles
@@ -15,6 +17,8 @@ stages:
     - models
     outs:
     - build/code
+    - build/watched: # links to the files of models from elsewhere
+        cache: false
     - results/recipes.json:
         cache: false
         persist: true
@@ -59,7 +63,8 @@ stages:
       - profiles.${profile}.max_documents
       - profiles.${profile}.max_vocabulary
       outs:
-      - data/processed/${key}
+      - data/processed/${key}:
+          cache: false
 
   index:
     cmd: python stages/index.py
@@ -70,6 +75,8 @@ stages:
     - profiles.${profile}.wikipedia_files
     outs:
     - data/index.json
+    - data/index:
+        persist: true
 
   plan:
     cmd: python stages/plan.py
@@ -85,7 +92,8 @@ stages:
     - refit
     - compare
     outs:
-    - build/plan
+    - build/plan:
+        cache: false
 
   # One stage, so that all models share one pool of workers. A job's key holds the digest of its own code, and only
   # jobs that the run store lacks are fitted.
@@ -95,7 +103,10 @@ stages:
     - build/plan/jobs.json
     - stages/train.py
     outs:
-    - build/runs.json
+    - build/runs.json:
+        cache: false
+    - build/fits:
+        persist: true
 
   score:
     cmd: python stages/score.py
@@ -105,7 +116,8 @@ stages:
     - build/runs.json
     - data/index.json
     outs:
-    - build/scores.json
+    - build/scores.json:
+        cache: false
 
   collect:
     cmd: python stages/collect.py
@@ -124,19 +136,18 @@ stages:
     - results/metrics.json:
         cache: false
 
+  # Only this profile's report. `make reports` renders the others.
   render:
-    foreach: ${profiles}
-    do:
-      cmd: python stages/render.py ${key}
-      deps:
-      - build/code/render
-      - results/${key}
-      - results/published
-      - results/recipes.json
-      outs:
-      - reports/${key}:
-          cache: false
-          persist: true
+    cmd: python stages/render.py ${profile}
+    deps:
+    - build/code/render
+    - results/${profile}
+    - results/published
+    - results/recipes.json
+    outs:
+    - reports/${profile}:
+        cache: false
+        persist: true
 
 plots:
 - build/losses:

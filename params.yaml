@@ -125,23 +125,54 @@ profiles:
       SLDA:
         n_iterations: 50
 
+# Values that several entries below share. They stand here so that any entry can be deleted.
+lists:
+  built_in: &built_in src/advtopics/corpora/manifest.yaml
+  both: &both
+  - topics
+  - clusters
+  real: &real
+  - cpu
+  - full
+  topics: &topics
+  - topics
+  clusters: &clusters
+  - clusters
+  development: &development
+  - 20ng
+  - agnews
+  short_sweep: &short_sweep
+  - 20
+  - 50
+  tomcat_ablated: &tomcat_ablated
+  - demo
+  - 20ng
+  smallest: &smallest
+  - 20
+  tigan_ablated: &tigan_ablated
+  - demo
+  - 20ng
+  - agnews
+  - dbpedia
+  - stackoverflow
+  tigan_varied: &tigan_varied
+  - 20ng
+  - agnews
+  - dbpedia
+
 # A corpus is prepared for each of its studies: `topics` is ToMCAT's paper and `clusters` is TIGAN's.
 # `skip: <reason>` leaves one out, and the tables say so. For your own text, see docs/own-data.md.
 corpora:
   demo:
-    source: &built_in src/advtopics/corpora/manifest.yaml
-    studies: &both
-    - topics
-    - clusters
+    source: *built_in
+    studies: *both
     profiles:
     - demo
     skip: null
   20ng:
     source: *built_in
     studies: *both
-    profiles: &real
-    - cpu
-    - full
+    profiles: *real
     skip: null
   dbpedia:
     source: *built_in
@@ -150,8 +181,7 @@ corpora:
     skip: null
   nyt:
     source: *built_in
-    studies: &topics
-    - topics
+    studies: *topics
     profiles: *real
     skip: null
   grolier:
@@ -161,8 +191,7 @@ corpora:
     skip: no copy could be obtained
   agnews:
     source: *built_in
-    studies: &clusters
-    - clusters
+    studies: *clusters
     profiles: *real
     skip: null
   stackoverflow:
@@ -187,9 +216,10 @@ corpora:
     skip: null
 
 # A model runs on each corpus that shares a study with it, unless `corpora` or `profiles` narrows that.
-# `estimator` is an id in src/advtopics/models/registry.py, and `settings` are that class's arguments.
+# `estimator` is an id in src/advtopics/models/registry.py, or any importable class with scikit-learn's interface, and
+# `settings` are its arguments. In its place, `folder` names topics that another program found.
 # `title` names it in the tables, in place of the registry's title or its own name.
-# `headline` models run first, and get the further seeds. `sweep` narrows the profile's topic numbers.
+# `headline: false` runs it last, and without the further seeds. `sweep` narrows the profile's topic numbers.
 # `curves` lists the corpora on which it is also scored during training, at the smallest and the largest K.
 # `varies` names the model that it differs from in one setting; the report gives the difference.
 # Put no comment on the line of an anchor (&name): `dvc exp run -S` would then write a broken file.
@@ -197,22 +227,17 @@ models:
   tomcat:
     estimator: tomcat.ToMCAT
     studies: *topics
-    headline: true
-    curves: &development
-    - 20ng
-    - agnews
+    curves: *development
     settings:
       word_cycle: 2.0
       topic_cycle: 0.2
   stomcat:
     estimator: stomcat.SToMCAT
     studies: *topics
-    headline: true
     curves: *development
   tigan:
     estimator: tigan.TIGAN
     studies: *clusters
-    headline: true
     curves: *development
     sentences: # corpora on which it also writes sentences
     - demo
@@ -224,29 +249,22 @@ models:
   lda:
     estimator: lda.LDA
     studies: *topics
-    headline: true
     curves: *development
   # Our models, and today's peers.
   graph-topics:
     estimator: graph_topics.GraphTopics
     studies: *both
-    headline: true
-    sweep: &short_sweep
-    - 20
-    - 50
+    sweep: *short_sweep
   tomcat-plus:
     estimator: tomcat_plus.ToMCATPlus
     studies: *topics
-    headline: true
     sweep: *short_sweep
   tigan-plus:
     estimator: tigan_plus.TIGANPlus
     studies: *clusters
-    headline: true
   tigan-plus-pretrained:
     estimator: tigan_plus.TIGANPlus
     studies: *clusters
-    headline: true
     profiles: *real
     sentences:
     - dbpedia
@@ -255,13 +273,11 @@ models:
   nmf:
     estimator: nmf.NMF
     studies: *topics
-    headline: true
     sweep: *short_sweep
   lda-auto:
     estimator: lda.LDA
     title: LDA, tomotopy's defaults
     studies: *topics
-    headline: true
     sweep: *short_sweep
     settings:
       alpha: 0.1
@@ -270,77 +286,61 @@ models:
   sentence-kmeans:
     estimator: sentence_kmeans.SentenceKMeans
     studies: *clusters
-    headline: true
     profiles: *real
   mean-vectors-kmeans:
     estimator: mean_vectors.MeanVectorKMeans
     studies: *clusters
-    headline: true
   # The papers' baselines.
   nvdm:
     estimator: nvdm.NVDM
     studies: *both
-    headline: true
     curves: *development
   prodlda:
     estimator: prodlda.ProdLDA
     studies: *both
-    headline: true
     curves: *development
   scholar:
     estimator: scholar.Scholar
     studies: *topics
-    headline: true
     curves: *development
   atm:
     estimator: atm.ATM
     studies: *topics
-    headline: true
     curves: *development
   bat:
     estimator: bat.BAT
     studies: *topics
-    headline: true
     curves: *development
   slda:
     estimator: slda.SLDA
     studies: *topics
-    headline: true
   scholar-labels:
     estimator: scholar.SupervisedScholar
     studies: *topics
-    headline: true
     curves: *development
   sent2vec-kmeans:
     estimator: sent2vec.Sent2VecKMeans
     studies: *clusters
-    headline: true
   lda-kmeans:
     estimator: lda_kmeans.LDAKMeans
     studies: *clusters
-    headline: true
   lda-few:
     estimator: lda.LDA
     title: LDA, few topics
     studies: *clusters
-    headline: true
     curves: *development
     settings:
       alpha: 0.1
   keywords:
     estimator: keywords.KeywordEnrichment
     studies: *clusters
-    headline: true
   # The papers' ablations.
   tomcat-no-cycles:
     estimator: tomcat.ToMCAT
     title: ToMCAT, no cycles
     studies: *topics
-    headline: true
     varies: tomcat
-    corpora: &tomcat_ablated
-    - demo
-    - 20ng
+    corpora: *tomcat_ablated
     curves: *development
     settings:
       word_cycle: 0.0
@@ -349,18 +349,15 @@ models:
     estimator: tomcat.ToMCAT
     title: ToMCAT, no word cycle
     studies: *topics
-    headline: true
     varies: tomcat
     corpora: *tomcat_ablated
-    sweep: &smallest
-    - 20
+    sweep: *smallest
     settings:
       word_cycle: 0.0
   tomcat-no-topic-cycle:
     estimator: tomcat.ToMCAT
     title: ToMCAT, no topic cycle
     studies: *topics
-    headline: true
     varies: tomcat
     corpora: *tomcat_ablated
     sweep: *smallest
@@ -370,7 +367,6 @@ models:
     estimator: tomcat.ToMCAT
     title: ToMCAT, gradient penalty
     studies: *topics
-    headline: true
     varies: tomcat
     corpora: *tomcat_ablated
     curves: *development
@@ -380,14 +376,8 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, linear Q
     studies: *clusters
-    headline: true
     varies: tigan
-    corpora: &tigan_ablated
-    - demo
-    - 20ng
-    - agnews
-    - dbpedia
-    - stackoverflow
+    corpora: *tigan_ablated
     curves: *development
     settings:
       classifier: linear
@@ -395,7 +385,6 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, no pretrained vectors
     studies: *clusters
-    headline: true
     varies: tigan
     corpora: *tigan_ablated
     curves: *development
@@ -405,7 +394,6 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, no loss clipping
     studies: *clusters
-    headline: true
     varies: tigan
     corpora: *tigan_ablated
     curves: *development
@@ -415,7 +403,6 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, no auto-encoder
     studies: *clusters
-    headline: true
     varies: tigan
     corpora: *tigan_ablated
     curves: *development
@@ -425,7 +412,6 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, 50 noises
     studies: *clusters
-    headline: true
     varies: tigan
     corpora: *tigan_ablated
     settings:
@@ -435,19 +421,14 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, E not noised
     studies: *clusters
-    headline: true
     varies: tigan
-    corpora: &tigan_varied
-    - 20ng
-    - agnews
-    - dbpedia
+    corpora: *tigan_varied
     settings:
       encoder_noise: 0.0
   tigan-one-trial:
     estimator: tigan.TIGAN
     title: TIGAN, one trial
     studies: *clusters
-    headline: true
     varies: tigan
     corpora: *tigan_varied
     settings:
@@ -456,7 +437,6 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, two optimisers
     studies: *clusters
-    headline: true
     varies: tigan
     corpora: *tigan_varied
     curves: *development
@@ -466,7 +446,6 @@ models:
     estimator: tigan.TIGAN
     title: TIGAN, two optimisers, no loss clipping
     studies: *clusters
-    headline: true
     varies: tigan-two-optimisers
     corpora: *tigan_varied
     settings:
@@ -476,7 +455,6 @@ models:
     estimator: mean_vectors.MeanVectorKMeans
     title: Mean word vector + k-means, uncentred
     studies: *clusters
-    headline: true
     varies: mean-vectors-kmeans
     profiles: *real
     settings:
@@ -485,7 +463,6 @@ models:
     estimator: sent2vec.Sent2VecKMeans
     title: sent2vec + k-means, uncentred
     studies: *clusters
-    headline: true
     varies: sent2vec-kmeans
     profiles: *real
     settings:
@@ -494,7 +471,6 @@ models:
     estimator: scholar.Scholar
     title: Scholar, its authors' raw counts
     studies: *topics
-    headline: true
     varies: scholar
     profiles: *real
     sweep: *smallest
@@ -504,7 +480,6 @@ models:
     estimator: prodlda.ProdLDA
     title: ProdLDA, its authors' epsilon
     studies: *topics
-    headline: true
     varies: prodlda
     corpora:
     - dbpedia
@@ -516,23 +491,19 @@ models:
   tomcat-plus-plain-words:
     estimator: tomcat_plus.ToMCATPlus
     studies: *topics
-    headline: true
     sweep: *short_sweep
     settings:
       coherent_words: false
   nmf-coherent-words:
     estimator: coherent_nmf.CoherentNMF
     studies: *topics
-    headline: true
     sweep: *short_sweep
   tigan-plus-start:
     estimator: neighbours.NeighbourClusters
     studies: *clusters
-    headline: true
   tigan-plus-pretrained-start:
     estimator: neighbours.NeighbourClusters
     studies: *clusters
-    headline: true
     profiles: *real
     settings:
       pretrained: true

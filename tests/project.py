@@ -83,7 +83,7 @@ def plan_in_process(changes=()):
 class Project:
     def __init__(self, parent):
         self.folder = parent / "project"
-        for name in ("src", "stages", "results/published"):
+        for name in ("src", "stages", "outside", "results/published"):
             shutil.copytree(ROOT / name, self.folder / name)  # with numba's compiled kernels
         for name in (
             "dvc.yaml",

@@ -24,7 +24,11 @@ def server(monkeypatch):
         def do_GET(self):
             fault = script.pop(0) if script else None
             body = BODIES.get(fault, CONTENT)
-            self.send_response(403 if fault == "forbidden" else 200)
+            version = f'"{hashlib.sha256(body).hexdigest()}"'
+            is_resumed = self.headers["If-Range"] == version
+            body = body[int(self.headers["Range"][6:-1]) :] if is_resumed else body
+            self.send_response(403 if fault == "forbidden" else 206 if is_resumed else 200)
+            self.send_header("ETag", version)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body[:100] if fault in ("truncate", "stall") else body)
@@ -54,7 +58,18 @@ def test_a_failure_leaves_no_file_and_says_where_to_put_one(server, tmp_path, fa
     script.append(fault)
     with pytest.raises(InputError, match=f"Put it in {tmp_path}. Log in first"):
         fetch(tmp_path / "file", {url: CHECKSUM}, "Log in first.", retries=0, timeout=0.5)
-    assert {path.name for path in tmp_path.iterdir()} <= {"file.lock"}
+    assert {path.name for path in tmp_path.glob("[!.]*")} <= {"file.lock"}
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_a_later_run_resumes_unless_the_file_has_changed(server, tmp_path, monkeypatch, capsys, changed):
+    monkeypatch.setattr("advtopics.corpora.download.CHUNK_BYTES", 10)
+    url, script = server
+    script += ["truncate", "other"] if changed else ["truncate"]
+    with pytest.raises(InputError):
+        fetch(tmp_path / "file", {url: None}, retries=0)
+    assert fetch(tmp_path / "file", {url: None}, retries=0).read_bytes() == (BODIES["other"] if changed else CONTENT)
+    assert ("Resuming" in capsys.readouterr().err) != changed and not list(tmp_path.glob(".*"))
 
 
 def test_the_next_address_is_tried(server, tmp_path):

@@ -15,7 +15,7 @@ from sklearn.base import is_classifier
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from advtopics import BagOfWords, GraphTopics, InputError, fit_topics, load_topics
+from advtopics import BagOfWords, GraphTopics, fit_topics, load_topics
 from advtopics.models.graph import graph_topics
 from advtopics.topics.naming import topic_names
 

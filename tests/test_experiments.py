@@ -52,8 +52,6 @@ def fit(jobs, store=None):
         ("models.nmf.estimator", "nmf.Missing", 'models.nmf: There is no model "nmf.Missing"'),
         ("models.nmf.sentences", ["stackoverflow"], "models.nmf: only TIGAN"),
         ("models.nmf.curves", ["stackoverflow"], "models.nmf: .*no learning curves"),
-        ("models.nmf.varies", "lda", 'models.nmf.varies: There is no model "lda"'),
-        ("models.nmf.corpora", ["nyt"], 'models.nmf.corpora: There is no corpus "nyt"'),
     ],
 )
 def test_a_bad_parameter_is_named(planned, key, value, message):
@@ -159,7 +157,7 @@ def test_vectors_come_from_a_sample_of_a_large_corpus(planned, monkeypatch):
 
 
 def test_an_export_can_be_kept_to_the_headline_fits_that_need_a_gpu(planned, command):
-    planned({"models.bat": {"estimator": "bat.BAT", "studies": ["topics"]}})
+    planned({"models.bat": {"estimator": "bat.BAT", "studies": ["topics"], "headline": False}})
     for options, n_jobs in ([], 6), (["--headline"], 4), (["--neural"], 4), (["--headline", "--neural"], 2):
         assert f"Wrote {n_jobs} of {n_jobs}" in command("jobs", "export", "-o", "jobs.zip", *options).err
 

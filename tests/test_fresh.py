@@ -1,4 +1,4 @@
-"""What is committed against the code. After an edit, run `dvc repro` and commit what it changes."""
+"""What is committed against the code. After an edit, run `dvc repro` and `make reports`, and commit."""
 
 from hashlib import md5
 

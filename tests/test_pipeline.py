@@ -37,13 +37,15 @@ def test_experiments_fit_only_what_is_new_and_can_be_compared(project):
     project.run("dvc", "exp", "run", "--queue", "-S", "k=5", "-n", "five")  # run in a temporary copy, as with --temp
     project.run("dvc", "exp", "run", "--run-all")
     assert project.n_stored() == before + 2
+    kept = project.run("git", "log", "--all", "--name-only", "--format=")  # `dvc exp push` would send all of it
+    assert "results/metrics.json" in kept and not re.search(r"^(data|build|reports/demo)/", kept, re.MULTILINE)
     table = project.folder / "reports" / "demo" / "tables" / "tomcat_table2.md"
     averages = table.read_text()
     assert fits(project.run("dvc", "exp", "run", "-S", "k=5")) == []
     assert "Git will show changes in dvc.lock, results/" in project.run("python", "stages/headline.py")
-    assert "diversity.tomcat" in project.run("dvc", "exp", "diff")
+    assert "demo.stackoverflow.topics.tomcat.diversity" in project.run("dvc", "exp", "diff")
     shown = project.run("make", "-s", "compare", "DVC=dvc", "SETUP=").splitlines()
-    assert any("five" in line for line in shown) and any("diversity.nmf" in line for line in shown)
+    assert "five" in shown[0] and shown[1].split()[0] == "k" and any("topics.nmf.npmi" in line for line in shown)
     assert not any("src/" in line or "build/" in line for line in shown)
     # A k outside the sweep stays out of the papers' averages.
     assert table.read_text() == averages
@@ -93,7 +95,12 @@ def test_a_killed_run_keeps_its_fits_and_ends_the_same(project):
     refitted = fits(project.run("dvc", "repro"))
     assert ("tomcat", 3) not in refitted and len(refitted) == len(EVERY_FIT) - kept > 0
     assert ledger.read_text().splitlines() == unbroken
-    assert json.loads((project.folder / "results" / "metrics.json").read_text())["voted"]["nmf"] > 0.9
+    assert (
+        json.loads((project.folder / "results" / "metrics.json").read_text())["demo"]["stackoverflow"]["topics"]["nmf"][
+            "voted"
+        ]
+        > 0.9
+    )
 
 
 def test_a_change_in_the_mirror_reruns_what_read_it(project):

@@ -18,6 +18,7 @@ from fingerprints import SHORT, TOLERANCE
 
 from advtopics import LDA, GraphTopics, LDAKMeans, MeanVectorKMeans, ToMCATPlus
 from advtopics.experiments.describe import SET_BY_THE_JOB, model_recipe
+from advtopics.experiments.estimators import is_ours
 from advtopics.experiments.fitting import recipe_version
 from advtopics.experiments.params import load_params
 from advtopics.models.adversarial import tigan_writer
@@ -40,6 +41,8 @@ def parts():
     """What is to be recorded: each entry of params.yaml with short settings, the vectors and the writer."""
     found = {name: {} for name in (*vectors.RECIPES, "writer")}
     for name, entry in load_params(Path(__file__).parents[1] / "params.yaml").models.items():
+        if not is_ours(entry.estimator):  # its own code is in its recipe version
+            continue
         settings = create(entry.estimator, entry.settings, **SHORT).get_params()
         if "code_floor" in settings:  # or so short a training would never reach it
             settings["code_floor"] *= 7.3

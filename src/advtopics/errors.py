@@ -20,12 +20,15 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
 
 
+def hint(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), n=1)
+    return f' Did you mean "{close[0]}"?' if close else ""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not one of ``known``."""
     choices = list(known)
-    close = difflib.get_close_matches(name, choices, n=1)
-    hint = f' Did you mean "{close[0]}"?' if close else ""
-    return InputError(f'There is no {kind} "{name}".{hint} Choose from: {", ".join(choices)}.')
+    return InputError(f'There is no {kind} "{name}".{hint(name, choices)} Choose from: {", ".join(choices)}.')
 
 
 @contextmanager

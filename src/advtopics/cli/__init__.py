@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from advtopics.cli import coherence, edit, fit, generate, index, jobs, report, topics, transform
+from advtopics.cli import bench, coherence, edit, fit, generate, index, jobs, report, topics, transform
 from advtopics.errors import exit_on_error
 from advtopics.progress import is_watched
 
@@ -27,6 +27,7 @@ app.command()(report.report)
 app.command()(generate.generate)
 app.command()(index.index)
 app.command()(coherence.coherence)
+app.add_typer(bench.app, name="bench")
 app.add_typer(jobs.app, name="jobs")
 
 

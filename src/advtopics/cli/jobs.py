@@ -36,11 +36,13 @@ def export(
     """Write unfinished jobs and their inputs to one archive."""
     from advtopics.experiments.archives import export_jobs
     from advtopics.experiments.backlog import open_jobs
+    from advtopics.experiments.fit import FOLDER
     from advtopics.experiments.inputs import prepare
     from advtopics.experiments.store import Store
 
     store = Store.default()
     jobs = [job for job in open_jobs(models or [], corpora or [], headline, neural) if not store.has(job.key)]
+    jobs = [job for job in jobs if job.estimator != FOLDER]  # those are only read
     n_exported = export_jobs(jobs, lambda job: prepare(job, store), output, int(max_mb * 1e6))
     say(f"Wrote {n_exported} of {len(jobs)} unfinished jobs to {output} ({output.stat().st_size / 1e6:.1f} MB).")
 

@@ -1,26 +1,55 @@
-"""Getting a corpus's upstream files: from a mirror folder, or by a checked, retried and atomic download."""
+"""Getting a corpus's upstream files: from a mirror folder, or by a checked, resumable and atomic download."""
 
 import logging
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 import pooch
+import requests
 from filelock import FileLock
 
 from advtopics.corpora import wikipedia
 from advtopics.corpora.manifest import manifests
 from advtopics.errors import InputError
-from advtopics.files import sha256, write_text
-from advtopics.progress import say
+from advtopics.files import digest, sha256, write_text
+from advtopics.progress import say, track
 
 RETRIES = 2
+CHUNK_BYTES = 1 << 20
 TIMEOUT_SECONDS = 60.0
 MIRROR_PATTERNS = ("*.parquet", "*.jsonl*", "*.xml*", "*.txt*")
 
 
-def _downloader(timeout: float) -> Any:
+def _receive(url: str, part: Path, timeout: float) -> None:
+    """Fill ``part``, going on from where an earlier try stopped if the server still has the same file."""
+    version_file = part.with_name(part.name + ".version")
+    headers = {"Accept-Encoding": "identity"}
+    if part.exists() and version_file.exists():
+        headers |= {"Range": f"bytes={part.stat().st_size}-", "If-Range": version_file.read_text()}
+    with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
+        if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            version_file.unlink(missing_ok=True)
+        response.raise_for_status()
+        is_resumed = response.status_code == HTTPStatus.PARTIAL_CONTENT
+        if not is_resumed:
+            part.write_bytes(b"")
+            version_file.unlink(missing_ok=True)
+            if version := response.headers.get("ETag") or response.headers.get("Last-Modified"):
+                version_file.write_text(version)
+        size = int(response.headers.get("Content-Length", 0))
+        activity = f"{'Resuming' if is_resumed else 'Receiving'} {size / 1e6:,.0f} MB"
+        with part.open("ab") as file:
+            for chunk in track(response.iter_content(CHUNK_BYTES), activity, -(-size // CHUNK_BYTES) or None):
+                file.write(chunk)
+    version_file.unlink(missing_ok=True)
+
+
+def _downloader(path: Path, timeout: float) -> Any:
     def download(url: str, output: str, pup: pooch.Pooch) -> None:
-        pooch.HTTPDownloader(timeout=timeout, chunk_size=1 << 20)(url, output, pup)
+        part = path.with_name(f".{path.name}.{digest(url)}.part")
+        _receive(url, part, timeout)
+        part.replace(output)
         with open(output, "rb") as file:
             head = file.read(512).lower()
         # A login or quota page comes with status 200, and where no checksum is known nothing else would catch it.
@@ -50,7 +79,7 @@ def fetch(
             registry, sources = {path.name: checksum or recorded}, {path.name: url}
             try:
                 pup = pooch.create(path.parent, "", registry=registry, urls=sources, retry_if_failed=retries)
-                pup.fetch(path.name, downloader=_downloader(timeout))
+                pup.fetch(path.name, downloader=_downloader(path, timeout))
             except (OSError, ValueError) as error:
                 failures.append(f"{url} failed: {error}.")
         if not path.exists():

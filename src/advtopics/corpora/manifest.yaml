@@ -68,8 +68,10 @@ grolier:
   train_documents: 29762
   vocabulary: 15276
   downloads:
-    grolier15276.mat: {}
-  manual: Fetch grolier15276.mat from the page https://cs.nyu.edu/~roweis/data.html.
+    grolier15276.mat:
+      https://cs.nyu.edu/home/people/in_memoriam/roweis/data/grolier15276.mat: null
+      https://cs.nyu.edu/~roweis/data/grolier15276.mat: null
+  manual: Fetch grolier15276.mat from the page https://cs.nyu.edu/home/people/in_memoriam/roweis/data.html.
 
 dbpedia:
   title: DBpedia
@@ -122,7 +124,7 @@ agnews:
   size: 127600
   downloads:
     ag_news_csv.tar.gz:
-      https://s3.amazonaws.com/fast-ai-nlp/ag_news_csv.tgz: null
+      https://s3.amazonaws.com/fast-ai-nlp/ag_news_csv.tgz: 9a8c300eabb45750237fcc669f61cb8a3448f3ef6f6098e1ce340e444f6872be
       https://drive.google.com/uc?export=download&id=0Bz8a_Dbh9QhbUDNpeUdjb0wxRms: 4e2fc37d369e6e317a8b62d0d2f11d379f8c3dde60c07c35a46b069a246498ad
   seed_words:
     - world government war minister

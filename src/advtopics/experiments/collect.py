@@ -9,22 +9,32 @@ from advtopics.experiments import paths
 from advtopics.experiments.fit import Row
 from advtopics.experiments.job import Job
 from advtopics.experiments.ledger import Ledger
+from advtopics.experiments.scoring import without_words
 from advtopics.files import read_json
 
 # What `dvc exp show` lists for each compared model. No name holds k, so experiments line up.
 METRICS = ("npmi", "diversity", "voted", "accuracy")
+AT_K = {"topics": "topics", "clusters": "clusters_at_k"}
 
 
 def metrics(rows: list[Row], grid: dict[str, Any]) -> dict[str, Any]:
-    """Means at ``k``, over the corpora and seeds of the first study in which each compared model has that k."""
-    values: dict[str, dict[str, float]] = defaultdict(dict)
-    for name in grid["compare"]:
-        at_k = [row for row in rows if row["model"] == name and row["k"] == grid["k"]]
-        chosen = [row for row in at_k if row["study"] == "topics"] or at_k
-        for metric in METRICS:
-            if scores := [row["scores"][metric] for row in chosen if metric in row["scores"]]:
-                values[metric][name] = round(fmean(scores), 4)
-    return {metric: values[metric] for metric in METRICS if values[metric]} | {"skipped_corpora": len(grid["skipped"])}
+    """Means over seeds, each named for its profile, corpus, study and model, so that only like meets like.
+
+    They are at ``k``, but in TIGAN's study at the number of classes, and at ``k`` under ``clusters_at_k``.
+    """
+    cells = defaultdict(list)
+    for row in rows:
+        place = f"{row['corpus']}/{row['study']}"
+        if row["model"] in grid["compare"]:
+            if row["study"] == "clusters" and row["k"] in grid["models"][row["model"]]["cells"][place]:
+                cells[row["corpus"], "clusters", row["model"]].append(row["scores"])
+            if row["k"] == grid["k"]:
+                cells[row["corpus"], AT_K[row["study"]], row["model"]].append(row["scores"])
+    found: dict[str, Any] = {}
+    for (corpus, study, model), seeds in sorted(cells.items()):
+        means = {name: round(fmean(scores[name] for scores in seeds), 4) for name in METRICS if name in seeds[0]}
+        found.setdefault(corpus, {}).setdefault(study, {})[model] = means
+    return {grid["profile"]: found, "skipped_corpora": len(grid["skipped"])}
 
 
 def write_losses(runs: list[tuple[Job, dict[str, Any]]], k: int) -> None:
@@ -42,5 +52,7 @@ def write_losses(runs: list[tuple[Job, dict[str, Any]]], k: int) -> None:
 def record(rows: list[Row], grid: dict[str, Any]) -> None:
     """Add rows to the profile's ledger, with the grid that they belong to and the index that scored them."""
     ledger, index = Ledger(grid["profile"]), read_json(paths.INDEX)
-    ledger.add(rows)
+    # The demo's ledger is outside git.
+    private = {dataset["corpus"] for dataset in grid["datasets"] if dataset["is_private"] and grid["profile"] != "demo"}
+    ledger.add(without_words(row) if row["corpus"] in private else row for row in rows)
     ledger.set_grid(grid | {"index": {"id": index["id"], "preparation": index["preparation"]}})

@@ -10,31 +10,41 @@ from advtopics.corpora.manifest import manifests
 from advtopics.errors import InputError
 from advtopics.experiments import paths
 from advtopics.experiments.code import code_digest
+from advtopics.experiments.estimators import (
+    SET_BY_THE_JOB,
+    default_settings,
+    is_ours,
+    make_model,
+    model_class,
+    outside_code,
+    source_files,
+)
 from advtopics.experiments.fit import Settings
 from advtopics.experiments.fitting import recipe_version
+from advtopics.experiments.outside_topics import folder_digests, folder_files
 from advtopics.experiments.params import Params
 from advtopics.experiments.preprocess import preparation_id
 from advtopics.experiments.recipes import Recipes, versioned
 from advtopics.experiments.reference import indexing_id
 from advtopics.experiments.scoring import measure_ids
+from advtopics.experiments.sources import link_files
 from advtopics.files import digest, write_text
 from advtopics.models.adversarial import tigan_writer
 from advtopics.models.base import TopicModel
-from advtopics.models.registry import create, estimator_class
 from advtopics.text import vectors
 from advtopics.text.lemmas import dictionary_versions
 
-SET_BY_THE_JOB = ("n_topics", "random_state", "verbose", "device")
 STAGES = ("download", "preprocess", "index", "plan", "score", "collect", "render")
 
 
 def model_settings(params: Params, name: str, profile: str) -> Settings:
     """A profile's settings for the estimator, then the model's own."""
     model = params.models[name]
-    settings = params.profiles[profile].settings.get(model.class_name, {}) | model.settings
+    key = model.class_name if is_ours(model.estimator) else model.estimator  # another package may have an LDA too
+    settings = params.profiles[profile].settings.get(key, {}) | model.settings
     if reserved := [key for key in settings if key in SET_BY_THE_JOB]:
         raise InputError(f"{reserved[0]} is set by each job, not in params.yaml.")
-    return settings
+    return settings | ({"folder": model.folder} if model.folder else {})
 
 
 def model_recipe(model: TopicModel) -> str:
@@ -44,8 +54,7 @@ def model_recipe(model: TopicModel) -> str:
 
 
 def _estimator(estimator: str, earlier: Recipes | None) -> dict[str, Settings]:
-    every = estimator_class(estimator)().get_params()
-    defaults = {name: value for name, value in every.items() if name not in SET_BY_THE_JOB}
+    defaults = default_settings(estimator)
     first = earlier.first_defaults(estimator) if earlier else {}
     changed = {name: first[name] for name in defaults if name in first and first[name] != defaults[name]}
     return {"defaults": defaults, "first_defaults": changed}
@@ -53,7 +62,7 @@ def _estimator(estimator: str, earlier: Recipes | None) -> dict[str, Settings]:
 
 def _model(params: Params, name: str) -> dict[str, Any]:
     entry = params.models[name]
-    estimator = estimator_class(entry.estimator)
+    estimator = model_class(entry.estimator)
     if entry.sentences and not estimator.writes_sentences:
         raise InputError("only TIGAN and its extensions write sentences.")
     if entry.curves and not estimator.takes_snapshots:
@@ -61,6 +70,8 @@ def _model(params: Params, name: str) -> dict[str, Any]:
     described: dict[str, Any] = {"estimator": entry.estimator, "title": entry.title}
     if estimator.seeded:
         described["seed_words"] = {corpus: m.seed_words for corpus, m in manifests().items() if m.seed_words}
+    if entry.folder:
+        described["contents"] = folder_digests(entry.folder)
     return described
 
 
@@ -86,7 +97,8 @@ def current_recipes(params: Params, earlier: Recipes | None) -> Recipes:
             recipes.models[name] = _model(params, name)
             for profile in params.profiles:
                 settings = model_settings(params, name, profile)
-                recipe = model_recipe(create(entry.estimator, settings))
+                versions = model_recipe(make_model(entry.estimator, settings)), outside_code(entry.estimator)
+                recipe = "+".join(filter(None, versions))
                 profiles[profile]["models"][name] = {"recipe": recipe, "settings": settings}
         except InputError as error:
             raise InputError(f"params.yaml: models.{name}: {error}") from error
@@ -100,6 +112,15 @@ def write_recipes(params: Params) -> None:
 def write_code_digests(params: Params) -> None:
     for stage in STAGES:
         # The plan loads its models by name, where reading the source cannot follow.
-        models = [estimator_class(entry.estimator) for entry in params.models.values()] if stage == "plan" else []
-        code = code_digest(f"stages.{stage}", *models)
+        models = [model_class(entry.estimator) for entry in params.models.values() if is_ours(entry.estimator)]
+        code = code_digest(f"stages.{stage}", *models if stage == "plan" else [])
         write_text(paths.CODE / stage, digest(code, dictionary_versions()) + "\n")
+
+
+def watch_outside_files(params: Params) -> None:
+    """Link the files of models from elsewhere. DVC then sees an edit of one as a changed output of this stage."""
+    files = []
+    for entry in params.models.values():
+        fits = folder_files(entry.folder).values() if entry.folder else []
+        files += [*source_files(entry.estimator), *(path for fit in fits for path in fit.values())]
+    link_files(paths.WATCHED, {f"{number}-{path.name}": path for number, path in enumerate(files)})

@@ -53,10 +53,10 @@ def asked_device() -> str:
 
 def _work(job: Job, dataset: Any, inputs: dict[str, Any], device: str, verbose: bool = False) -> Any:
     """Run a job on one thread, so that workers do not fight for cores, and their number changes no result."""
+    from advtopics.experiments.estimators import model_class
     from advtopics.experiments.fitting import run_job
-    from advtopics.models.registry import estimator_class
 
-    estimator_class(job.estimator)  # loads the libraries whose threads are limited
+    model_class(job.estimator)  # loads the libraries whose threads are limited
     with threadpool_limits(1):
         return run_job(job, dataset, inputs, device, verbose)
 

@@ -8,6 +8,8 @@ from advtopics.files import digest
 Row = dict[str, Any]  # a fit as the ledger records it
 Settings = dict[str, Any]
 
+FOLDER = "folder"  # in place of an estimator's id, for topics that another program found
+
 OLDER_DATA = "older data"
 OLDER_RECIPE = "older recipe"
 OTHER_SETTINGS = "other settings"

@@ -12,10 +12,11 @@ from advtopics.evaluation.clusters import contingency
 from advtopics.evaluation.disentanglement import disentanglement
 from advtopics.evaluation.topics import selection_score
 from advtopics.experiments.code import code_digest
+from advtopics.experiments.estimators import is_ours, make_model, model_class
+from advtopics.experiments.fit import FOLDER
 from advtopics.experiments.job import Job
 from advtopics.experiments.samples import text_sample
 from advtopics.models.base import Supervised, TopicModel
-from advtopics.models.registry import create, estimator_class
 from advtopics.models.storage import model_files
 from advtopics.text.plain_bags import PlainBags
 
@@ -38,9 +39,9 @@ def recipe_version(estimator: type[TopicModel]) -> str:
 @cache
 def fitting_code(estimator_id: str, writes: bool) -> str:
     """A digest of the code that ``run_job`` runs for a model."""
-    estimator = estimator_class(estimator_id)
+    ours = [model_class(estimator_id)] if is_ours(estimator_id) else []  # another's code is in its recipe version
     unused = ["advtopics.models.registry", selection_score.__name__]
-    return code_digest(run_job, estimator, ignoring=unused if writes else [*unused, _sentences.__name__])
+    return code_digest(run_job, *ours, ignoring=unused if writes else [*unused, _sentences.__name__])
 
 
 def code_of(job: Job) -> str:
@@ -49,10 +50,12 @@ def code_of(job: Job) -> str:
 
 def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, verbose: bool = False) -> Outcome:
     """Fit on the training documents, then tabulate topics and predicted classes against the labels."""
+    if job.estimator == FOLDER:
+        return Outcome(_finished(job, dataset, **inputs[FOLDER]), {})
     if "embeddings" in job.inputs:
         dataset = text_sample(dataset)  # only those documents have a sentence vector
     settings = job.settings | {"n_topics": job.k, "random_state": job.seed}
-    model = create(job.estimator, settings, device=device, verbose=verbose)
+    model = make_model(job.estimator, settings, device=device, verbose=verbose)
     train = ~dataset.held_out
     if model.supervised:
         train &= dataset.labels >= 0
@@ -74,6 +77,14 @@ def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, ver
     if job.writer_steps:
         result |= _sentences(job, model, dataset, inputs["sentences"])
     return Outcome(result, model_files(model))
+
+
+def _finished(job: Job, dataset: Dataset, topics: list[list[str]], assignments: list[int] | None) -> dict[str, Any]:
+    result: dict[str, Any] = {"topics": [" ".join(words[: TOP_WORDS[job.study]]) for words in topics]}
+    labels = dataset.labels[dataset.held_out] if dataset.held_out.any() else dataset.labels
+    if assignments is not None and (labels >= 0).any():
+        result["clusters"] = contingency(np.array(assignments), labels, job.k, int(dataset.labels.max()) + 1).tolist()
+    return result | {"history": {}, "device": "another program", "versions": {}}
 
 
 def _tables(model: TopicModel, dataset: Dataset, embeddings: np.ndarray | None) -> dict[str, Any]:

@@ -14,7 +14,9 @@ from advtopics.errors import InputError
 from advtopics.experiments import first_store, paths
 from advtopics.experiments.code import code_digest
 from advtopics.experiments.executors import asked_device
+from advtopics.experiments.fit import FOLDER
 from advtopics.experiments.job import Job
+from advtopics.experiments.outside_topics import read_fit
 from advtopics.experiments.samples import text_sample
 from advtopics.experiments.store import Store
 from advtopics.files import atomic, digest
@@ -69,7 +71,7 @@ MAKERS: dict[str, Callable[[Dataset, dict[str, Any]], Any]] = {
 
 @cache
 def input_code(name: str) -> str:
-    return code_digest(MAKERS[name], text_sample)
+    return code_digest(read_fit) if name == FOLDER else code_digest(MAKERS[name], text_sample)
 
 
 def _stored_vectors(store: Store, job: Job, name: str, dataset: Dataset) -> np.ndarray:
@@ -90,7 +92,9 @@ def prepare(job: Job, store: Store) -> Prepared:
     whole, sample = _corpus((paths.PROCESSED / job.corpus / job.study).resolve(), job.data)
     inputs: dict[str, Any] = {}
     for name in job.input_names:
-        if name not in RECIPES:
+        if name == FOLDER:
+            inputs[name] = read_fit(job, whole)
+        elif name not in RECIPES:
             inputs[name] = MAKERS[name](sample, job.tokeniser)
         elif sample.texts:
             inputs[name] = _stored_vectors(store, job, name, sample)

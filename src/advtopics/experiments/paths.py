@@ -7,13 +7,17 @@ WIKIPEDIA = Path("data/wikipedia")
 PROCESSED = Path("data/processed")
 DATASETS_FILE = "datasets.json"
 INDEX = Path("data/index.json")
+INDEX_COPY = Path("data/index")
+OUTSIDE = Path("outside")
 
 CODE = Path("build/code")
+WATCHED = Path("build/watched")
 PLAN = Path("build/plan")
 GRID = PLAN / "grid.json"
 JOBS = PLAN / "jobs.json"
 KNOWN = PLAN / "known.json"
 RUNS = Path("build/runs.json")
+SHARED = Path("build/fits")
 SCORES = Path("build/scores.json")
 LOSSES = Path("build/losses")
 

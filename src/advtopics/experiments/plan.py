@@ -8,8 +8,9 @@ from typing import Any
 
 from advtopics.errors import InputError
 from advtopics.experiments import paths
+from advtopics.experiments.estimators import is_ours, make_model, model_class
 from advtopics.experiments.first_store import first_key
-from advtopics.experiments.fit import Fit
+from advtopics.experiments.fit import FOLDER, Fit
 from advtopics.experiments.fitting import fitting_code
 from advtopics.experiments.inputs import input_code
 from advtopics.experiments.job import Job, write_jobs
@@ -18,7 +19,6 @@ from advtopics.experiments.params import Params
 from advtopics.experiments.recipes import Recipes
 from advtopics.files import digest, read_json, write_json
 from advtopics.models.base import TopicModel
-from advtopics.models.registry import create, estimator_class
 from advtopics.progress import say
 
 LIBRARIES = ("gensim", "numba", "numpy", "scikit-learn", "scipy", "tomotopy", "torch")
@@ -34,7 +34,7 @@ def library_versions() -> dict[str, str]:
 
 def _datasets(params: Params) -> list[Dataset]:
     return [
-        {"corpus": name, "study": study} | description
+        {"corpus": name, "study": study, "is_private": params.is_private(name)} | description
         for name in params.corpora
         if params.is_used(name)
         for study, description in read_json(paths.PROCESSED / name / paths.DATASETS_FILE).items()
@@ -68,7 +68,7 @@ def _fits(params: Params, recipes: Recipes, name: str, dataset: Dataset) -> Iter
     sweep, seeds = topic_numbers(params, name, dataset), _seeds(params, name)
     repeated = profile.headline_sweep if profile.headline_sweep and dataset["study"] == "topics" else sweep
     cells = [(k, seed) for seed in seeds for k in sweep if seed in profile.seeds or k in repeated]
-    takes_any_k = not estimator_class(entry.estimator).seeded
+    takes_any_k = not model_class(entry.estimator).seeded
     if takes_any_k and params.k not in sweep and corpus in (profile.k_corpora or params.corpora):
         cells += [(params.k, seed) for seed in profile.seeds]
     for k, seed in cells:
@@ -81,7 +81,8 @@ def _can_run(model: TopicModel, fit: Fit, dataset: Dataset) -> bool:
     lacks_labels = model.supervised and dataset["n_classes"] < 2
     lacks_seed_words = model.seeded and not fit.settings["seed_words"]
     lacks_text = "embeddings" in model.extra_inputs() and not dataset["has_text"]
-    return not (lacks_labels or lacks_seed_words or lacks_text)
+    lacks_files = fit.estimator == FOLDER and not fit.settings["contents"]
+    return not (lacks_labels or lacks_seed_words or lacks_text or lacks_files)
 
 
 def _job(params: Params, recipes: Recipes, fit: Fit, model: TopicModel, dataset: Dataset) -> Job:
@@ -105,10 +106,16 @@ def _job(params: Params, recipes: Recipes, fit: Fit, model: TopicModel, dataset:
 
 def _jobs(params: Params, recipes: Recipes, name: str, dataset: Dataset) -> Iterator[Job]:
     for fit in _fits(params, recipes, name, dataset):
-        model = create(fit.estimator, fit.settings | {"n_topics": fit.k})
+        model = make_model(fit.estimator, fit.settings | {"n_topics": fit.k})
         if _can_run(model, fit, dataset):
             model.check_size(dataset["n_train"], dataset["n_words"])
             yield _job(params, recipes, fit, model, dataset)
+
+
+def _say_unused(name: str, recipes: Recipes, datasets: list[Dataset], jobs: list[Job]) -> None:
+    unused = set(recipes.models[name]["contents"]) - {job.slot for job in jobs if job.model == name}
+    if ours := sorted(place for place in unused if any(place.startswith(f"{d['corpus']}/") for d in datasets)):
+        say(f"models.{name}: the plan has no place for its fits {', '.join(ours)} (corpus/study/K/seed).")
 
 
 def make_plan(params: Params) -> None:
@@ -121,6 +128,8 @@ def make_plan(params: Params) -> None:
                     jobs += _jobs(params, recipes, name, dataset)
         except InputError as error:
             raise InputError(f"params.yaml: models.{name}: {error}") from error
+        if params.models[name].folder:
+            _say_unused(name, recipes, datasets, jobs)
     missing, known = Ledger(params.profile).split(jobs, recipes) if params.trusts_ledger else (jobs, [])
     write_jobs(missing)
     write_json(paths.KNOWN, known)
@@ -134,7 +143,8 @@ def _grid(params: Params, datasets: list[Dataset], jobs: list[Job]) -> dict[str,
         own = [job for job in jobs if job.model == name]
         used = [d for d in datasets if any((job.corpus, job.study) == (d["corpus"], d["study"]) for job in own)]
         models[name] = {
-            "supervised": estimator_class(entry.estimator).supervised,
+            "supervised": model_class(entry.estimator).supervised,
+            "is_outside": not is_ours(entry.estimator),
             "varies": entry.varies,
             "cells": {f"{d['corpus']}/{d['study']}": topic_numbers(params, name, d) for d in used},
             "fits": [job.slot for job in own],

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from advtopics.experiments import paths
-from advtopics.experiments.fit import OLDER_DATA, OLDER_RECIPE, Fit, Row, Settings
+from advtopics.experiments.fit import OLDER_DATA, OLDER_RECIPE, Fit, Row, Settings, slot
 from advtopics.files import read_json, read_versioned, write_versioned
 
 FORMAT_VERSION = 2
@@ -29,7 +29,7 @@ class Recipes:
     measures: dict[str, str]  # each measure's identity
     writer: int  # the sentence writer's recipe version
     estimators: dict[str, Any]  # by id: `defaults`, and the `first_defaults` of those that have changed since
-    models: dict[str, Any]  # by name: `estimator`, `title`, and any `seed_words` by corpus
+    models: dict[str, Any]  # by name: `estimator`, `title`, any `seed_words` by corpus, and a folder's `contents`
     profiles: dict[str, Any]  # by name: `writer_steps`, `index`, `datasets`, and each model's `recipe` and `settings`
 
     @classmethod
@@ -64,6 +64,8 @@ class Recipes:
         settings = self.settings(profile, model)
         if "seed_words" in entry and "seed_words" not in chosen["settings"]:
             settings["seed_words"] = entry["seed_words"].get(dataset["corpus"], [])
+        if "contents" in entry:
+            settings["contents"] = entry["contents"].get(slot(dataset["corpus"], dataset["study"], k, seed), "")
         return Fit(
             model=model,
             estimator=entry["estimator"],
@@ -104,7 +106,7 @@ class Recipes:
         can_be_scored = bool(row["tables"]) or all(
             known == self.measures.get(name) for name, known in accuracies.items()
         )
-        return can_be_scored and not fit.differences(row, self.first_defaults(fit.estimator))
+        return can_be_scored and bool(row["topics"]) and not fit.differences(row, self.first_defaults(fit.estimator))
 
 
 class FirstRecipes(Recipes):

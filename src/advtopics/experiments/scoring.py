@@ -13,14 +13,16 @@ import numpy as np
 from advtopics.coherence.index import Index
 from advtopics.coherence.measures import WINDOWS
 from advtopics.coherence.scoring import score_topics
+from advtopics.errors import InputError
 from advtopics.evaluation.clusters import CLUSTER_MEASURES, classifier_accuracy
 from advtopics.evaluation.topics import collapse_warning, diversity
 from advtopics.experiments import paths
 from advtopics.experiments.code import code_digest
 from advtopics.experiments.fit import Row
-from advtopics.experiments.job import Job, finished_runs
+from advtopics.experiments.job import Job, finished_runs, planned_jobs
 from advtopics.experiments.ledger import Ledger, row_key
 from advtopics.experiments.recipes import COHERENCE, NEUTRAL, SENTENCE_SCORES
+from advtopics.experiments.store import Store
 from advtopics.files import digest, read_json
 from advtopics.progress import say
 from advtopics.text.lemmas import dictionary_versions
@@ -102,6 +104,7 @@ def scored(rows: list[Row], index: Index) -> list[Row]:
     """The rows with today's measures, on this index."""
     rows, identity = [_with_accuracies(row) for row in rows], measure_ids()[COHERENCE]
     due = [row for row in rows if row["measures"].get(COHERENCE) != identity or row["index"] != index.describe()]
+    due = [row for row in due if row["topics"]]  # a private corpus's row is made again from the run store
     if not due:
         return rows
     if len(due) > 1:
@@ -139,6 +142,21 @@ def new_rows(runs: list[tuple[Job, dict[str, Any]]], grid: dict[str, Any], index
         if warning := collapse_warning([topic.split()[:SCORED_WORDS] for topic in result["topics"]]):
             say(f"{job}: {warning}")
     return scored([_unscored_row(job, result, is_open[job.corpus]) for job, result in runs], index)
+
+
+def without_words(row: Row) -> Row:
+    curve = {"curve": [point | {"topics": []} for point in row["curve"]]} if "curve" in row else {}
+    return row | {"topics": []} | curve
+
+
+def words_of(row: Row) -> list[str]:
+    """A recorded fit's topics. Those of a private corpus are only in the run store."""
+    if row["topics"]:
+        return row["topics"]
+    for job in planned_jobs() if paths.JOBS.exists() else []:
+        if job.cell_key == row["cell"] and Store.default().has(job.key):
+            return Store.default().result(job.key)["topics"]
+    raise InputError(f"The ledger holds no words of {row['corpus']}, which is private. Run its profile here first.")
 
 
 def score_plan(index: Index) -> dict[str, list[Row]]:

@@ -7,6 +7,7 @@ from advtopics.corpora.manifest import manifests
 from advtopics.errors import InputError
 from advtopics.experiments import paths
 from advtopics.experiments.params import Params
+from advtopics.experiments.reference import has_pulled_index
 from advtopics.experiments.store import Store, workspace
 from advtopics.files import write_text
 
@@ -18,7 +19,7 @@ def _mirror(params: Params) -> Path | None:
     return mirror
 
 
-def _link(folder: Path, files: dict[str, Path]) -> None:
+def link_files(folder: Path, files: dict[str, Path]) -> None:
     write_text(folder / ".files", "".join(f"{name}\n" for name in files))  # DVC needs a file even if there is no link
     for name, target in files.items():
         (folder / name).unlink(missing_ok=True)
@@ -28,12 +29,14 @@ def _link(folder: Path, files: dict[str, Path]) -> None:
 def download_corpus(params: Params, name: str) -> None:
     """A user's own corpus needs no link: it is read where it lies."""
     wanted = params.is_used(name) and name in manifests()
-    _link(paths.RAW / name, corpus_files(name, _mirror(params), Store.default().downloads) if wanted else {})
+    link_files(paths.RAW / name, corpus_files(name, _mirror(params), Store.default().downloads) if wanted else {})
 
 
 def download_wikipedia(params: Params) -> None:
     downloads = Store.default().downloads
     if params.profile == "demo":
-        _link(paths.WIKIPEDIA, corpus_files("demo", None, downloads))
+        link_files(paths.WIKIPEDIA, corpus_files("demo", None, downloads))
+    elif params.mirror is None and not (downloads / "wikipedia").exists() and has_pulled_index(params):
+        link_files(paths.WIKIPEDIA, {})  # the index is all that Wikipedia is for
     else:
-        _link(paths.WIKIPEDIA, wikipedia_files(params.active.wikipedia_files, _mirror(params), downloads))
+        link_files(paths.WIKIPEDIA, wikipedia_files(params.active.wikipedia_files, _mirror(params), downloads))

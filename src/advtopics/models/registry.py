@@ -43,6 +43,8 @@ MODELS = {model.name: model for model in [
           peers=("mean-vectors-kmeans", "sent2vec-kmeans", "lda-kmeans"), start=("tigan-plus-start",)),
     Model("tomcat-plus-start", "graph_topics.GraphTopics", "graph.graph_topics", "tomcat-plus-start"),
     Model("tigan-plus-start", "neighbours.NeighbourClusters", "graph.neighbours", "tigan-plus-start"),
+    Model("tigan-plus-pretrained-start", "neighbours.NeighbourClusters", "graph.neighbours",
+          "tigan-plus-pretrained-start", preset={"pretrained": True}),
     Model("nmf-coherent-words", "coherent_nmf.CoherentNMF", "graph.coherent_nmf", "NMF with our choice of words"),
 
     Model("tomcat", "tomcat.ToMCAT", "adversarial.tomcat", "ToMCAT", look=("#D55E00", "o")),
@@ -106,7 +108,10 @@ def estimator_id(estimator: "type[TopicModel]") -> str:
 
 def create(name: str, settings: dict[str, Any], **if_accepted: Any) -> "TopicModel":
     """A model with checked settings. Those in ``if_accepted``, such as ``device``, go only to models that have them."""
-    model = estimator_class(name)(**MODELS[name].preset if name in MODELS else {})
+    return configured(estimator_class(name)(**MODELS[name].preset if name in MODELS else {}), settings, if_accepted)
+
+
+def configured(model: "TopicModel", settings: dict[str, Any], if_accepted: dict[str, Any]) -> "TopicModel":
     accepted = model.get_params()
     for key in settings:
         if key not in accepted:

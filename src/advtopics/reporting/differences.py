@@ -24,7 +24,7 @@ class Difference(NamedTuple):
     outdated: bool = False  # whether any score of the two is
 
 
-def _margin(*samples: pd.Series) -> float:
+def margin(*samples: pd.Series) -> float:
     """Of a sum of independent samples' means: Student's interval for one sample, and Welch's for two."""
     sizes = np.array([len(sample) for sample in samples])
     if sizes.min() < 2:
@@ -43,8 +43,8 @@ def difference(cell: pd.DataFrame, model: str, rival: str, paired: bool = False)
         return None
     outdated, leads = bool(select(cell, model=[model, rival])["outdated"].any()), (ours - theirs).dropna()
     if paired and len(leads):
-        return Difference(leads.mean(), _margin(leads), rival, outdated)
-    return Difference(ours.mean() - theirs.mean(), _margin(ours, theirs), rival, outdated)
+        return Difference(leads.mean(), margin(leads), rival, outdated)
+    return Difference(ours.mean() - theirs.mean(), margin(ours, theirs), rival, outdated)
 
 
 def differences(cell: pd.DataFrame, model: str, rivals: list[str], paired: bool = False) -> list[Difference]:
@@ -63,8 +63,8 @@ def signed(value: float, metric: str) -> str:
 def difference_text(found: Difference | None, metric: str) -> str:
     if found is None:
         return "not run"
-    margin = f" ± {score_text(found.margin, metric)}" if np.isfinite(found.margin) else ""
-    return signed(found.mean, metric) + margin + (f" ({OUTDATED})" if found.outdated else "")
+    spread = f" ± {score_text(found.margin, metric)}" if np.isfinite(found.margin) else ""
+    return signed(found.mean, metric) + spread + (f" ({OUTDATED})" if found.outdated else "")
 
 
 def steadiness(scores: pd.DataFrame) -> pd.DataFrame:

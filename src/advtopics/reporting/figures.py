@@ -31,7 +31,9 @@ def _draw_by_k(axes: Axes, fits: pd.DataFrame, look: dict[str, Any]) -> None:
 def coherence_by_k(results: Results, stem: Path) -> None:
     corpora = results.corpora("topics", "npmi")
     corpora = [corpus for corpus in corpora if corpus not in results.grid["skipped"]] or corpora
-    lines = looks(results.models("topics", "npmi") + results.other_models("topics", "npmi"))
+    lines = looks(
+        results.models("topics", "npmi") + results.other_models("topics", "npmi"), results.newcomers("topics")
+    )
     for model, look in lines.items():
         is_supervised = model in results.models("topics", "accuracy") + results.other_models("topics", "accuracy")
         look |= {"linestyle": ":" if is_supervised else "-", "markersize": 3.5}
@@ -57,7 +59,7 @@ def clustering_accuracy(results: Results, stem: Path) -> None:
     corpora = results.corpora("clusters", "voted")
     fitted = set(select(results.scores, study="clusters")["model"]) | {"tigan"}
     listed = results.models("clusters", "voted") + results.other_models("clusters", "voted")
-    points = looks(model for model in listed if model in fitted)
+    points = looks((model for model in listed if model in fitted), results.newcomers("clusters"))
     titles = [results.model_title(model) for model in points]
     caption = "Voted accuracy (%). Filled: ours, ± one standard deviation over seeds. Open: the paper's."
     if select(results.scores, study="clusters", metric="voted", model=list(points))["outdated"].any():

@@ -118,6 +118,22 @@ class Results:
         ours = set(select(self.scores, study=study, metric=metric)["model"]) - set(self.models(study, metric))
         return [name for name in self.grid["models"] if name in ours]
 
+    def rivals(self, study: str) -> list[str]:
+        """The other models that stand beside a paper's own: no variants, and from elsewhere or at every K."""
+
+        def is_rival(planned: dict[str, Any]) -> bool:
+            sweeps = [ks for cell, ks in planned["cells"].items() if cell.endswith("/topics") and study == "topics"]
+            is_whole = all(ks == self.grid["sweep"] for ks in sweeps)
+            return not planned.get("varies") and (is_whole or planned.get("is_outside", False))
+
+        listed = self.models(study, "npmi" if study == "topics" else "voted")
+        fitted = [name for name in self.other_models(study, "npmi") if name not in listed]
+        return [name for name in fitted if is_rival(self.grid["models"][name])]
+
+    def newcomers(self, study: str) -> list[str]:
+        """The rivals that a user has added."""
+        return [name for name in self.rivals(study) if name not in MODELS]
+
     def model_title(self, model: str) -> str:
         """The title of its entry in params.yaml, or else that of its record in the registry."""
         return self.recipes.title(model) or (MODELS[model].title if model in MODELS else model)
@@ -164,6 +180,8 @@ class Results:
             return Cell(paper=paper, note=self.absence(corpus), digits=digits)
         by_k, n_wanted = ours.groupby("k")["value"], len(ks or self.topic_numbers(model, corpus, study))
         variance, fewest, most = by_k.var().mean(), by_k.size().min(), by_k.size().max()
+        if study == "topics" and not ks and self.grid["models"][model].get("is_outside"):
+            n_wanted = len(self.grid["sweep"])  # it stands beside models that have them all
         gaps = f"{len(by_k)} of {n_wanted} K" if len(by_k) < n_wanted else ""
         return Cell(
             value=scale * by_k.mean().mean(),

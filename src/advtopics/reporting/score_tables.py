@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from advtopics.experiments.recipes import NEUTRAL
+from advtopics.models.registry import MODELS
 from advtopics.reporting.results import Results, select, with_note
 from advtopics.reporting.table import Cell, Table
 
@@ -53,7 +54,7 @@ def coherence(results: Results) -> Table:
         "C_A has gamma 2. Unseen is the share of word pairs that never meet in the index. The paper's BAT row for "
         "DBpedia nearly repeats its NYT row, and is probably a copying slip."
     )
-    rows = _coherence_rows(results, results.models("topics", "npmi"), metrics, None)
+    rows = _coherence_rows(results, results.models("topics", "npmi") + results.rivals("topics"), metrics, None)
     header = ["Corpus", "Model", "C_A", "C_P", "NPMI", "Diversity", "Unseen"]
     return Table("tomcat_table2", "ToMCAT Table 2: coherence", caption, header, rows)
 
@@ -63,7 +64,7 @@ def coherence_by_k(results: Results) -> Table:
     metrics, rows = ["npmi", "npmi" + NEUTRAL, "unseen_pairs", "diversity", "c_p", "c_a"], list[Row]()
     for corpus in results.corpora("topics", "npmi"):
         for k in results.topic_numbers("tomcat", corpus, "topics"):
-            for model in ("tomcat", "lda", "scholar"):
+            for model in ("tomcat", "lda", "scholar", *results.newcomers("topics")):
                 cells = [results.cell("topics", corpus, model, metric, [k]) for metric in metrics]
                 if cells[0].value is not None:
                     rows.append([results.label(corpus, "topics"), str(k), results.model_title(model), *cells])
@@ -99,6 +100,7 @@ def beyond_tomcat(results: Results) -> list[Table]:
     """Our models and their peers, at each topic number that all of them have."""
     others = [name for name in results.other_models("topics", "npmi") if not results.grid["models"][name].get("varies")]
     have = [set(select(results.scores, study="topics", model=model)["k"]) for model in others]
+    have = [ks for model, ks in zip(others, have, strict=True) if model in MODELS] or have
     header = ["Corpus", "Model", "NPMI × diversity", "NPMI", "Diversity", "Voted accuracy"]
     caption = (
         "graph-topics is tomcat-plus without its networks. In tomcat-plus-plain-words, words do not rank higher for "

@@ -23,6 +23,8 @@ def _topics(
             rows.append([label, "", results.absence(corpus)])
             continue
         label = with_note(label, outdated_note(fit["faults"]))
+        if not fit["topics"]:
+            rows.append([label, "", f"private; to read them here, run: advtopics bench topics {model} {corpus}"])
         rows += [[label, f"{n + 1} of {fit['k']}", words] for n, words in enumerate(fit["topics"][:limit])]
     caption = f"{results.model_title(model)}, first seed." + (
         f" The first {limit} topics, not a selection." if limit else ""
@@ -55,8 +57,13 @@ def tigan_topics(results: Results) -> list[Table]:
 
 
 def own_topics(results: Results) -> list[Table]:
-    """For each corpus that a user added, the topics of the first model in params.yaml that ran on it."""
+    """Some of each added model's, and for each added corpus, those of the first model in params.yaml that ran on it."""
     tables = []
+    for study in names.PAPERS:
+        for name in results.newcomers(study):
+            corpora = [corpus for corpus in results.corpora(study, "npmi") if results.fit(name, corpus, study)]
+            title = f"Topics of {results.model_title(name)} ({study})"
+            tables.append(_topics(results, f"model_{name}_{study}", title, name, study, corpora, 3))
     for corpus, study in results.datasets:
         model = next((m for m in results.grid["models"] if results.fit(m, corpus, study)), None)
         if model and corpus not in (*names.CORPORA, "demo"):

@@ -17,9 +17,9 @@ NO_WEIGHT = 1e-100
 
 
 def best_words(weights: np.ndarray, n_words: int) -> np.ndarray:
-    """Their numbers. A word of no weight is in none of the topic's documents, and is listed only if all are so."""
+    """Their numbers. A word of no weight is in none of the topic's documents, and is listed only to make two."""
     best = np.argsort(-weights, kind="stable")[:n_words]
-    return best[: max(1, np.count_nonzero(weights[best] > NO_WEIGHT))] if weights.min() >= 0 else best
+    return best[: max(2, np.count_nonzero(weights[best] > NO_WEIGHT))] if weights.min() >= 0 else best
 
 
 def checked_name(name: str, taken: Iterable[str]) -> str:
