@@ -21,4 +21,5 @@ def experiments_table() -> str:
 
 
 def _cell(value: object) -> str:
-    return "" if value is None or value != value else f"{value:g}" if isinstance(value, float) else str(value)
+    text = f"{value:g}" if isinstance(value, float) else str(value)
+    return "" if text in ("None", "nan") else text
