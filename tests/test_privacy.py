@@ -32,7 +32,7 @@ def test_a_model_and_its_page_hold_no_document_until_given_the_file(command):
     stored = "".join(path.read_text("latin-1") for path in Path("m").iterdir()).lower()
     assert "violin" in stored and not any(secret in stored for secret in ("zor", "example.org", "55501", "and needs"))
     assert "quotes" in command("report", "m", "a.csv", "-o", "page.html").err
-    assert Path("page.html").read_text().count("@example.org") >= 240
+    assert Path("page.html").read_text().count("@example.org") == len(texts) + 2
 
 
 def test_no_sentence_is_a_training_one_or_has_a_rare_word():

@@ -52,7 +52,9 @@ class Partitioner:
         finer = self.of_any_sizes(trees, FINER * n_clusters)
         is_sizeable = np.bincount(finer) >= max(MIN_SIZE, MIN_SHARE * len(finer))
         kept = np.flatnonzero(is_sizeable & self._is_small_and_distinct(finer, n_clusters))[: most - n_clusters]
-        return np.unique(np.where(np.isin(finer, kept), n_clusters + finer, clusters), return_inverse=True)[1]
+        leaves = np.isin(finer, kept)
+        leaves &= np.bincount(clusters, ~leaves)[clusters] >= MIN_SIZE  # or a few strays would be left as a topic
+        return np.unique(np.where(leaves, n_clusters + finer, clusters), return_inverse=True)[1]
 
     def of_any_sizes(self, trees: list[Tree], n_clusters: int) -> np.ndarray:
         return self._agreed([tree.cut(n_clusters) for tree in trees], n_clusters, AGREED_SIZE_POWER)
