@@ -10,15 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from panel_measures import matched, word_measures
 from panel_models import ours, read
-from planted import K, planted_counts, small
+from planted import BRIEF, K, fit, planted_counts, small
 from scipy import sparse
 from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.preprocessing import normalize
 
 from advtopics import BagOfWords, GraphTopics
+from advtopics.evaluation.clusters import membership
 from advtopics.models.graph import graph_topics
 from advtopics.models.graph.assigner import held_out_likelihoods, smoothed
-from advtopics.models.graph.kmeans import even_clusters, membership, small_groups
+from advtopics.models.graph.kmeans import even_clusters, small_groups
 from advtopics.models.graph.mixtures import mixture_shares
 from advtopics.models.graph.neighbour_graph import Graph
 from advtopics.models.graph.partition import Partitioner
@@ -214,3 +215,10 @@ def test_the_benchmarks_measures_are_the_panels(shared, monkeypatch):
     words[0][-1], listed = "zebra", [None if topic < 0 else topic for topic in topics.tolist()]
     expected = measures.readback(texts, listed, words), measures.stray_words(texts, listed, words)
     assert expected[1] > 0 and word_measures(texts, topics, words) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("name", "start"), [("tomcat-plus", "graph-topics"), ("tigan-plus", "tigan-plus-start")])
+def test_a_plus_model_begins_at_its_starts_clusters_of_the_same_seed(name, start):
+    """The report pairs them by seed."""
+    plus, alone = (fit(small(model, BRIEF, n_topics=7), COUNTS, LABELS) for model in (name, start))
+    np.testing.assert_array_equal(plus.holders_, alone.holders_)

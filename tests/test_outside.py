@@ -17,7 +17,7 @@ from advtopics.experiments.params import load_params, loose_ends
 from advtopics.experiments.reference import make_index
 from advtopics.experiments.sources import download_wikipedia
 from advtopics.experiments.store import Store
-from advtopics.reporting.comparison import compare
+from advtopics.reporting.paper_table import compare
 from advtopics.reporting.report import render
 from advtopics.reporting.results import Results
 from advtopics.reporting.style import looks

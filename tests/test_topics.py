@@ -54,7 +54,7 @@ def test_the_order_of_the_rows_changes_nothing(model):
 def test_it_chooses_the_number_of_topics_and_says_so():
     topics = fit_topics(UNEVEN)
     assert len(topics.table()) == 4 and "fall into 4 topics" in topics.notes[-1]
-    assert "cannot choose" in fit_topics(UNEVEN, model="nmf").notes[-1]
+    assert "cannot choose" in " ".join(fit_topics(UNEVEN, model="nmf").notes)
 
 
 @pytest.mark.parametrize("model", ["graph-topics", "lda", "nmf"])
@@ -132,3 +132,8 @@ def test_a_tiny_topic_lists_only_words_that_it_has():
     tiny = [f"{first} and {second}" for first in ("fee", "tax") for second in ("refund", "invoice")]
     topics = fit_topics(UNEVEN + tiny, themes={"Money": "fee, tax"})
     assert sorted(topics.words()[4]) == ["fee", "invoice", "refund", "tax"] and topics.near_duplicates() == []
+
+
+def test_topics_that_get_no_document_are_called_empty():
+    topics = fit_topics(["red apple pie", "blue car wheel"] * 50, 4)
+    assert topics.names()[2:] == ["empty", "empty, 3"] and "2 of the 4 topics got no document" in topics.notes[-1]

@@ -28,7 +28,7 @@ def table(
     """Compare recorded fits as a paper would: means, intervals, and bold for a lead that the seeds support."""
     from advtopics.experiments.params import load_params
     from advtopics.files import write_text
-    from advtopics.reporting.comparison import compare
+    from advtopics.reporting.paper_table import compare
     from advtopics.reporting.results import Results
 
     if output and output.suffix not in FORMS:

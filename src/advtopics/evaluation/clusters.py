@@ -3,8 +3,15 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import entropy
+
+
+def membership(clusters: np.ndarray, n_clusters: int | None = None) -> sparse.csr_array:
+    """Ones and zeros of shape (clusters, documents), so that a product with it sums each cluster's rows."""
+    entries = np.ones(len(clusters), np.float32), clusters, np.arange(len(clusters) + 1)
+    return sparse.csc_array(entries, shape=(n_clusters or clusters.max() + 1, len(clusters))).tocsr()
 
 
 def contingency(assigned: np.ndarray, labels: np.ndarray, n_topics: int, n_classes: int) -> np.ndarray:

@@ -48,9 +48,9 @@ def _load(encoder: str, device: str, n_tokens: int, halved: bool) -> Any:
     try:
         model = SentenceTransformer(encoder, revision=REVISION if encoder == SENTENCE_MODEL else None, device=device)
     except (OSError, ValueError) as error:
-        reason = str(error).strip().partition("\n")[0]
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise InputError(
-            f'The encoder "{encoder}" could not be loaded: {reason} Name a model on Hugging Face, or its folder.'
+            f'The encoder "{encoder}" could not be loaded: {reason}. Name a model on Hugging Face, or its folder.'
         ) from error
     if (model.max_seq_length or 0) > n_tokens:
         model.max_seq_length = n_tokens

@@ -149,7 +149,8 @@ def by_group(topics: np.ndarray, n_topics: int, groups: Iterable[Any]) -> Compar
 def _ranges(numbers: pd.Series, sizes: pd.Series) -> dict[str, str]:
     """Each number's range, of about equally many documents."""
     ranges = numbers.index.groupby((sizes.cumsum() - sizes) * N_RANGES // sizes.sum()).values()
-    return {cell: " to ".join(dict.fromkeys([cells[0], cells[-1]])) for cells in ranges for cell in cells}
+    labels = (" to ".join(dict.fromkeys(f"{numbers[end]:.7g}" for end in cells[[0, -1]])) for cells in ranges)
+    return {cell: label for cells, label in zip(ranges, labels, strict=True) for cell in cells}
 
 
 def over_time(

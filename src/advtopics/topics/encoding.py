@@ -21,7 +21,9 @@ class Encoder:
     probe: list[float] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.name = str(Path(self.name).resolve()) if self.name and Path(self.name).is_dir() else self.name
+        if not self.name.strip():
+            raise InputError("The encoder has no name. Name a model on Hugging Face, or its folder.")
+        self.name = str(Path(self.name).resolve()) if Path(self.name).is_dir() else self.name
 
     def check(self, device: str) -> None:
         """Load it, and note its probe or compare with the one noted."""

@@ -214,6 +214,8 @@ def fit_topics(
         lost := [name for n, name in enumerate(known) if not assessed["sizes"][assessed["members"].index([n])]]
     ):
         raise InputError(f'The theme "{lost[0]}" got no document: other themes have its words too. Give it its own.')
+    if n_unused := assessed.get("sizes", []).count(0):
+        note(f"{n_unused} of the {len(estimator.components_)} topics got no document. There may be fewer themes.")
     order = np.ravel(assessed["members"]).tolist()
     about = {"model": model, "vectorizer": described, "vocabulary": vectorizer.vocabulary_}
     about |= describe_words(counts, rows, estimator.top_word_numbers()[order]) | assessed

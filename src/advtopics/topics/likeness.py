@@ -7,8 +7,8 @@ import safetensors.numpy
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from advtopics.evaluation.clusters import membership
 from advtopics.models.base import NO_TOPIC
-from advtopics.models.graph.kmeans import membership
 from advtopics.models.storage import pack
 from advtopics.text.weighting import presence, smooth_idf, with_values
 from advtopics.topics.reading import Reading

@@ -41,6 +41,7 @@ def topic_names(components: np.ndarray, vocabulary: Sequence[str], given: Sequen
             best = best_words(components[topic], CANDIDATES)
             ranks = np.arange(1, len(best) + 1) * np.where(weights[best] < strongest[best], NAME_WORDS + 0.5, 1)
             words = _without_repeats(vocabulary[number] for number in best[np.argsort(ranks, kind="stable")])
+            words = words if components[topic].any() else ["empty"]
             choices = [words[:length] for length in range(_name_length(words), len(words) + 1)]
             chosen = next(
                 (c for c in choices if frozenset(map(str.casefold, c)) not in taken), [*choices[0], str(topic)]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse, special
 from sklearn.preprocessing import normalize
 
-from advtopics.models.graph.kmeans import membership
+from advtopics.evaluation.clusters import membership
 from advtopics.models.graph.mixtures import mixture_shares
 from advtopics.models.graph.views import Arrays, document_vectors
 from advtopics.text.weighting import presence

@@ -8,9 +8,10 @@ from pydantic import Field
 from scipy import sparse
 
 from advtopics.errors import InputError
+from advtopics.evaluation.clusters import membership
 from advtopics.models.base import MAX_TOPICS, MIN_TOPICS, NO_TOPIC, Count, TopicCount, TopicModel, Weight, estimator
 from advtopics.models.graph.assigner import Assigner, settle
-from advtopics.models.graph.kmeans import membership, small_groups
+from advtopics.models.graph.kmeans import small_groups
 from advtopics.models.graph.neighbour_graph import Graph, principal_points
 from advtopics.models.graph.partition import Partitioner
 from advtopics.models.graph.themes import theme_counts, theme_members

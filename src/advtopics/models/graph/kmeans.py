@@ -1,19 +1,14 @@
 """Two kinds of k-means on unit vectors: a quick one for many small groups, and an annealed one for even sizes."""
 
 import numpy as np
-from scipy import sparse
 from sklearn.preprocessing import normalize
+
+from advtopics.evaluation.clusters import membership
 
 SEEDING_ROUNDS = 8
 ROUNDS = 3
 # As shares of the mean distance to the first centroids. Fixed temperatures would melt small clusters into each other.
 TEMPERATURES = np.geomspace(0.35, 0.07, 25, dtype=np.float32)
-
-
-def membership(clusters: np.ndarray, n_clusters: int | None = None) -> sparse.csr_array:
-    """Ones and zeros of shape (clusters, documents), so that a product with it sums each cluster's rows."""
-    entries = np.ones(len(clusters), np.float32), clusters, np.arange(len(clusters) + 1)
-    return sparse.csc_array(entries, shape=(n_clusters or clusters.max() + 1, len(clusters))).tocsr()
 
 
 def _first_centroids(points: np.ndarray, n_clusters: int, random: np.random.Generator) -> np.ndarray:

@@ -8,8 +8,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 
+from advtopics.evaluation.clusters import membership
 from advtopics.models.base import MIN_TOPICS
-from advtopics.models.graph.kmeans import even_clusters, membership, small_groups
+from advtopics.models.graph.kmeans import even_clusters, small_groups
 from advtopics.models.graph.neighbour_graph import Graph
 from advtopics.models.graph.tree import Tree
 

@@ -34,20 +34,20 @@ class TIGANPlus(tigan.TIGAN):
     coherent_words: bool = True
     themes: ThemeColumns = None
 
-    recipe: ClassVar[int] = 3
+    recipe: ClassVar[int] = 4
     takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (NeighbourClusters,)
 
-    def _teacher(self, seed: int | None = None) -> NeighbourClusters:
-        names = "pretrained", "n_restarts", "balance", "coherent_words", "themes"
-        return NeighbourClusters(self.n_topics, random_state=seed, **{name: getattr(self, name) for name in names})
+    def _teacher(self) -> NeighbourClusters:
+        names = "pretrained", "n_restarts", "balance", "coherent_words", "themes", "random_state"
+        return NeighbourClusters(self.n_topics, **{name: getattr(self, name) for name in names})
 
     def extra_inputs(self) -> tuple[str, ...]:
         return self._teacher().extra_inputs()
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
         vectors, embeddings = vectors_for(counts, inputs.get("word_vectors")), inputs.get("embeddings")
-        teacher = self._teacher(seed).fit(counts, word_vectors=vectors, embeddings=embeddings)
+        teacher = self._teacher().fit(counts, word_vectors=vectors, embeddings=embeddings)
         Assigner.of(teacher).store_in(self)
         self._fit_networks(counts, seed, targets=teacher.main_topic(counts, embeddings), word_vectors=vectors)
         self.components_ = teacher.components_  # Q's own scores favour rare words

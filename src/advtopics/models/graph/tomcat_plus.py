@@ -41,13 +41,13 @@ class ToMCATPlus(tomcat.ToMCAT):
     coherent_words: bool = True
     themes: ThemeColumns = None
 
-    recipe: ClassVar[int] = 3
+    recipe: ClassVar[int] = 4
     takes_snapshots: ClassVar[bool] = False  # its topics are not its networks'
     builds_on: ClassVar[tuple[type[TopicModel], ...]] = (GraphTopics,)
 
     def _fit(self, counts: sparse.csr_array, seed: int, labels: np.ndarray | None = None, **inputs: Any) -> None:
         settings = {name: getattr(self, name) for name in ("n_restarts", "balance", "themes")}
-        teacher = GraphTopics(self.n_topics, random_state=seed, **settings)
+        teacher = GraphTopics(self.n_topics, random_state=self.random_state, **settings)
         assigner, sample = Assigner.of(teacher.fit(counts)), counts[sample_rows(counts, None, self.themes, seed)]
         assigner.store_in(self)
         shares = assigner.shares(sample).astype(np.float32)

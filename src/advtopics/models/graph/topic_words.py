@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from advtopics.models.graph.kmeans import membership
+from advtopics.evaluation.clusters import membership
 from advtopics.text.weighting import presence
 
 # A word that fewer of a cluster's documents hold comes after all that more do.

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
-from advtopics.models.graph.kmeans import membership
+from advtopics.evaluation.clusters import membership
 
 
 class Tree:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from advtopics.models.graph.kmeans import membership
+from advtopics.evaluation.clusters import membership
 from advtopics.text.lemmas import english_forms, english_lemma
 from advtopics.text.segments import is_unspaced
 from advtopics.text.weighting import presence

@@ -34,7 +34,7 @@ class Column(NamedTuple):
 
 
 @dataclass
-class Comparison:
+class PaperTable:
     titles: list[str]
     columns: list[Column]
 
@@ -130,7 +130,7 @@ def compare(
     measures: Sequence[str] = (),
     ks: Sequence[int] = (),
     study: str | None = None,
-) -> Comparison:
+) -> PaperTable:
     """Whatever is not chosen is all that there is, in the study that has most of the models."""
     scores = results.all_scores if ks else results.scores
     if scores.empty:
@@ -163,4 +163,4 @@ def compare(
                 columns.append(Column(results.title(corpus), measure, shared, entries))
     if not columns:
         raise InputError("These fits have none of those measures. Choose some with --measure.")
-    return Comparison(list(titles.values()), columns)
+    return PaperTable(list(titles.values()), columns)
