@@ -1,19 +1,11 @@
-"""How time and memory grow, through the library and through the command.
+"""The estimators on large count matrices.
 
-python benchmarks/scale.py [FILE]    FILE, if given, is also timed through `advtopics fit`
+python benchmarks/scale.py
 """
 
 import sys
-import tempfile
-from itertools import product
-from pathlib import Path
 
 from harness import measured, print_table, seconds, zipf_counts
-
-
-def cells(*command):
-    elapsed, peak = measured(*command)
-    return f"{elapsed:.1f}", f"{peak:.2f}"
 
 
 def million():
@@ -34,26 +26,11 @@ def transform_rates():
     print_table(["transform", "Documents a second"], rows)
 
 
-def main(*files):
-    rows = [["Library: 1,000,000 documents of 50 words", *cells(__file__, "million")]]
-    with_networks = "--model", "tomcat-plus"
-    with tempfile.TemporaryDirectory() as folder:
-        source, model, command = Path(folder, "texts.txt"), Path(folder, "model"), ("-m", "advtopics.cli")
-        for n in (20_000, 200_000):
-            counts = zipf_counts(n, 20_000, 50)
-            documents = (
-                counts.indices[start:end] for start, end in zip(counts.indptr, counts.indptr[1:], strict=False)
-            )
-            source.write_text("".join(" ".join(f"w{word}" for word in words.tolist()) + "\n" for words in documents))
-            rows.append([f"fit: {n:,} documents", *cells(*command, "fit", source, "-o", model, *with_networks)])
-            rows.append([f"transform: {n:,}", *cells(*command, "transform", model, source, "-o", f"{model}.csv")])
-        for file, options in product(files, [(), with_networks]):
-            rows.append(
-                [" ".join(["fit:", Path(file).name, *options]), *cells(*command, "fit", file, "-o", model, *options)]
-            )
-    print_table(["", "Seconds", "Peak GB"], [*rows, ["--help", cells(*command, "--help")[0], ""]])
+def main():
+    elapsed, peak = measured(__file__, "million")
+    print_table(["", "Seconds", "Peak GB"], [["1,000,000 documents of 50 words", f"{elapsed:.1f}", f"{peak:.2f}"]])
     transform_rates()
 
 
 if __name__ == "__main__":
-    million() if sys.argv[1:] == ["million"] else main(*sys.argv[1:])
+    million() if sys.argv[1:] == ["million"] else main()

@@ -23,6 +23,7 @@ from advtopics.models.graph.kmeans import even_clusters, small_groups
 from advtopics.models.graph.mixtures import mixture_shares
 from advtopics.models.graph.neighbour_graph import Graph
 from advtopics.models.graph.partition import Partitioner
+from advtopics.models.graph.themes import without_leftovers
 from advtopics.models.graph.topic_words import describing_words
 from advtopics.models.graph.tree import Tree
 from advtopics.text import word_vectors
@@ -222,3 +223,9 @@ def test_a_plus_model_begins_at_its_starts_clusters_of_the_same_seed(name, start
     """The report pairs them by seed."""
     plus, alone = (fit(small(model, BRIEF, n_topics=7), COUNTS, LABELS) for model in (name, start))
     np.testing.assert_array_equal(plus.holders_, alone.holders_)
+
+
+def test_what_is_left_of_a_theme_joins_it():
+    points, labels = blobs([200, 100], 0.1)
+    clusters = np.where(labels == 1, 2, np.arange(300) % 4 == 0)
+    np.testing.assert_array_equal(without_leftovers(clusters, 1, Graph(points).walk), labels)

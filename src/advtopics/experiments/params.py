@@ -109,7 +109,7 @@ def _check_names(params: Params) -> None:
         profiles[f"models.{name}.profiles"] = model.profiles or []
         if (model.estimator == FOLDER) == (model.folder is None):
             raise InputError(f"params.yaml: models.{name}: give either an estimator or a folder.")
-    classes = {model.class_name for model in (*MODELS.values(), *params.models.values())}
+    classes = {model.class_name for model in MODELS.values()} | {entry.class_name for entry in params.models.values()}
     for name, profile in params.profiles.items():
         for key in profile.settings:
             if key not in classes and "." not in key and hint(key.lower(), map(str.lower, classes)):  # a slip

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from advtopics.errors import InputError
 from advtopics.evaluation.clusters import membership
@@ -14,12 +15,13 @@ from advtopics.models.graph.assigner import Assigner, settle
 from advtopics.models.graph.kmeans import small_groups
 from advtopics.models.graph.neighbour_graph import Graph, principal_points
 from advtopics.models.graph.partition import Partitioner
-from advtopics.models.graph.themes import theme_counts, theme_members
+from advtopics.models.graph.themes import theme_counts, theme_members, without_leftovers
 from advtopics.models.graph.topic_words import describing_words
 from advtopics.models.graph.views import centred, learn_words, stress_topical_words
 from advtopics.text.weighting import presence
 
 MAX_DOCUMENTS = 30_000  # the graph costs their square, so a larger corpus is sampled
+THREADED_DOCUMENTS = 10_000
 DIMENSIONS = 128
 ROUGH_STEPS, ROUGH_GROUPS = 3, 60  # of the first clustering, which shows the words that are topical
 THEME_DOCUMENTS = 300  # that hold a theme's words are in the sample, however rare the theme is
@@ -69,6 +71,11 @@ class GraphTopics(TopicModel):
         return ("embeddings",) if self.pretrained else ()
 
     def _fit(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
+        # Threads gain little on small products, and on a busy machine they wait for each other many times as long.
+        with threadpool_limits(1 if counts.shape[0] < THREADED_DOCUMENTS else None, "blas"):
+            self._learn(counts, seed, **inputs)
+
+    def _learn(self, counts: sparse.csr_array, seed: int, **inputs: Any) -> None:
         if not counts.nnz:
             raise InputError("No document has a word, so there is nothing to describe a topic with.")
         if self.n_topics and self.n_topics <= len(self.themes or []):
@@ -84,12 +91,13 @@ class GraphTopics(TopicModel):
         graphs = [plain, Graph(principal_points(vectors, DIMENSIONS))]
 
         if self.themes:
-            clusters = theme_members(counts, self.themes, _walk(graphs))
+            clusters = theme_members(counts, self.themes, walk := _walk(graphs))
             if len(rest := np.flatnonzero(clusters == NO_TOPIC)) < MIN_TOPICS:
                 raise InputError("The themes take every document, and leave nothing to discover. Use rarer words.")
             graphs = [Graph(graph.smoothed(0)[rest]) for graph in graphs]
             n_free = self.n_topics and self.n_topics - len(self.themes)
             clusters[rest] = len(self.themes) + self._clusters(present[rest], vectors[rest], graphs, n_free, random)
+            clusters = clusters if n_free else without_leftovers(clusters, len(self.themes), walk)
         else:
             clusters = self._clusters(present, vectors, graphs, self.n_topics, random)
         n_topics = self.n_topics or max(MIN_TOPICS, clusters.max() + 1)  # too few distinct documents leave some empty

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from advtopics.errors import InputError
+from advtopics.evaluation.clusters import membership
 from advtopics.models.base import NO_TOPIC
 
 # A document's support is the share of its surroundings that hold a theme's words, over that of the theme's core.
@@ -11,6 +12,7 @@ CORE_QUANTILE = 0.75  # among the documents that hold them
 HOLDER_SUPPORT = 0.25  # enough for a document that holds one of the words
 OTHER_SUPPORT, OTHER_SHARE = 0.6, 0.3  # one that holds none needs that support, and this share around it
 GROWING_ROUNDS = 3  # in which a document joins a theme that has most of its neighbours
+OPEN_BORDER = 0.15  # of a cluster's links
 PROMINENT = 0.2  # of a document's words: a theme's words are then no passing mention
 
 
@@ -39,3 +41,11 @@ def theme_members(counts: sparse.csr_array, themes: list[list[int]], walk: spars
         votes = walk @ (members[:, None] == np.arange(len(themes))).astype(np.float32)
         members = np.where((members == NO_TOPIC) & (votes.max(axis=1) > 0.5), votes.argmax(axis=1), members)
     return members
+
+
+def without_leftovers(clusters: np.ndarray, n_themes: int, walk: sparse.csr_array) -> np.ndarray:
+    """A discovered cluster with an open border to a theme is the rest of that theme."""
+    members = membership(clusters)
+    borders = (members @ walk @ members.T).toarray()[:, :n_themes] / np.maximum(members.sum(axis=1), 1)[:, None]
+    is_kept = (borders.max(axis=1) < OPEN_BORDER) | (np.arange(len(borders)) < n_themes)
+    return np.where(is_kept, is_kept.cumsum() - 1, borders.argmax(axis=1))[clusters]
