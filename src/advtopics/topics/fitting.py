@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from advtopics.errors import InputError
-from advtopics.models.base import MIN_TOPICS, NO_TOPIC, TopicModel
+from advtopics.models.base import MIN_TOPICS, TopicModel
 from advtopics.models.registry import DEFAULT_MODEL, create
 from advtopics.models.storage import model_files
 from advtopics.progress import say
@@ -18,12 +18,11 @@ from advtopics.text.inputs import Text, as_documents, as_text
 from advtopics.text.vectorizer import BagOfWords
 from advtopics.text.vectors import train_word_vectors
 from advtopics.topics.encoding import Encoder
-from advtopics.topics.likeness import Likeness
 from advtopics.topics.reading import Reading
-from advtopics.topics.saving import LIKENESS_FILE, WRITER_FILE
-from advtopics.topics.summary import describe_labels, describe_words
-from advtopics.topics.themes import Themes, checked_themes, keeping_theme_words, theme_columns
-from advtopics.topics.topics import Topics, renumbered, with_arrays
+from advtopics.topics.saving import WRITER_FILE
+from advtopics.topics.summary import assess
+from advtopics.topics.themes import Themes, checked_themes, keeping_theme_words, theme_columns, theme_names
+from advtopics.topics.topics import Topics, with_arrays
 from advtopics.topics.vectorizers import fit_vectorizer
 
 DOCUMENTS_PER_TOPIC, MOST_TOPICS = 25, 20  # for a model that is not told how many topics, and cannot choose
@@ -108,28 +107,6 @@ def _estimator(model: str, settings: dict[str, Any], device: str, encoder: str |
     return estimator
 
 
-def _assess(
-    model: TopicModel, reading: Reading, rows: np.ndarray, labels: list[Any] | None
-) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """Number the topics by size, learn which documents fit them, and compare them with any labels."""
-    n_topics = len(model.components_)
-    if not model.infers_topics:
-        return {"members": [[topic] for topic in range(n_topics)]}, {}
-    largest, _ = reading.largest(model)
-    likeness = Likeness.learned(reading.of_rows(rows), largest[rows], n_topics)
-    topics, _ = likeness.judged(reading, largest)
-    sizes = np.bincount(topics[topics != NO_TOPIC], minlength=n_topics)
-    order = np.arange(n_topics) if model.seeded else np.argsort(-sizes, kind="stable")  # seeds name their own topics
-    about: dict[str, Any] = {"members": order[:, None].tolist(), "sizes": sizes[order].tolist()}
-    about |= {"n_empty": int((largest == NO_TOPIC).sum()), "n_unfitting": int((topics != largest).sum())}
-    if labels is not None:
-        about |= describe_labels(labels, renumbered(largest, about["members"], n_topics), n_topics)
-    if labels is not None and model.supervised:
-        guesses = zip(model.predict(reading.counts), labels, strict=True)
-        about["scores"]["accuracy"] = float(np.mean([guess == label for guess, label in guesses if label is not None]))
-    return about, {LIKENESS_FILE: likeness.packed()}
-
-
 @with_arrays()
 def fit_topics(
     texts: Iterable[Any],
@@ -205,24 +182,14 @@ def fit_topics(
     if estimator.n_topics is None:
         note(f"The documents fall into {len(estimator.components_)} topics. For more or fewer, use -k, or n_topics=.")
     elif is_guessed and not estimator.seeded:
-        note(
-            f"{model} cannot choose a number of topics, so it made {estimator.n_topics}. Set it with -k, or n_topics=."
-        )
+        note(f"{model} cannot choose a number of topics, so it made {estimator.n_topics}. Use -k, or n_topics=.")
 
-    assessed, files = _assess(estimator, reading, rows, checked)
-    if known and (
-        lost := [name for n, name in enumerate(known) if not assessed["sizes"][assessed["members"].index([n])]]
-    ):
-        raise InputError(f'The theme "{lost[0]}" got no document: other themes have its words too. Give it its own.')
-    if n_unused := assessed.get("sizes", []).count(0):
-        note(f"{n_unused} of the {len(estimator.components_)} topics got no document. There may be fewer themes.")
-    order = np.ravel(assessed["members"]).tolist()
-    about = {"model": model, "vectorizer": described, "vocabulary": vectorizer.vocabulary_}
-    about |= describe_words(counts, rows, estimator.top_word_numbers()[order]) | assessed
-    about["history"] = {name: values.tolist() for name, values in estimator.history_.items()}
+    about, files = assess(estimator, reading, rows, checked)
+    about |= {"model": model, "vectorizer": described, "vocabulary": vectorizer.vocabulary_}
     if known:
-        about["names"] = [list(known)[topic] if topic < len(known) else None for topic in order]
-        about["is_named"] = [topic < len(known) for topic in order]
+        about |= theme_names(list(known), about)
+    if n_unused := about.get("sizes", []).count(0):
+        note(f"{n_unused} of the {len(estimator.components_)} topics got no document. There may be fewer themes.")
     if sentence_encoder:
         about["encoder"] = asdict(sentence_encoder)
     if sentences and estimator.writes_sentences:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from advtopics.models.base import CHUNK_DOCUMENTS, TopicModel, largest_topic
+from advtopics.models.base import CHUNK_DOCUMENTS, NO_TOPIC, TopicModel, largest_topic
 
 
 class Placed(NamedTuple):
@@ -53,3 +53,11 @@ class Reading(NamedTuple):
             topics[rows] = largest_topic(proportions)
             shares[rows] = proportions.sum(axis=1, where=together[topics[rows]])
         return topics, shares
+
+
+def renumbered(topics: np.ndarray, members: list[list[int]], n_fitted: int) -> np.ndarray:
+    """From the estimator's numbers to ours. A dropped topic is none, and none stays none."""
+    numbers = np.full(n_fitted + 1, NO_TOPIC)
+    for number, fitted in enumerate(members):
+        numbers[fitted] = number
+    return numbers[topics]

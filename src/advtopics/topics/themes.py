@@ -46,6 +46,15 @@ def theme_columns(themes: dict[str, list[str]], vectorizer: Any) -> tuple[list[l
     return columns, notes
 
 
+def theme_names(names: list[str], about: dict[str, Any]) -> dict[str, Any]:
+    """What a model's description gains. The themes are its estimator's first topics."""
+    given = [names[fitted] if fitted < len(names) else None for (fitted,) in about["members"]]
+    for name, size in zip(given, about["sizes"], strict=True):
+        if name and not size:
+            raise InputError(f'The theme "{name}" got no document: other themes have its words too. Give it its own.')
+    return {"names": given, "is_named": [name is not None for name in given]}
+
+
 def _columns(term: str, vectorizer: Any) -> set[int]:
     if isinstance(vectorizer, BagOfWords):
         return vectorizer.columns_with(term)

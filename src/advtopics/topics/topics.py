@@ -20,7 +20,7 @@ from advtopics.topics import comparisons
 from advtopics.topics.editing import edited
 from advtopics.topics.encoding import Encoder
 from advtopics.topics.likeness import Likeness
-from advtopics.topics.reading import Placed, Reading
+from advtopics.topics.reading import Placed, Reading, renumbered
 from advtopics.topics.saving import LIKENESS_FILE, SHOWN_TOPICS, WRITER_FILE, SavedModel
 from advtopics.topics.vectorizers import OwnVectorizer, count_known, restore_vectorizer
 
@@ -227,14 +227,6 @@ class Topics(SavedModel):
         numbers = np.array(cast(pd.Series, texts).index if is_numbered else range(len(documents)))
         plain = list(map(as_text, documents))
         return Placed(numbers, plain, reading.counts, self._numbered(topics), shares, shares * likeness)
-
-
-def renumbered(topics: np.ndarray, members: list[list[int]], n_fitted: int) -> np.ndarray:
-    """From the estimator's numbers to ours. A dropped topic is none, and none stays none."""
-    numbers = np.full(n_fitted + 1, NO_TOPIC)
-    for number, fitted in enumerate(members):
-        numbers[fitted] = number
-    return numbers[topics]
 
 
 def load_topics(
