@@ -95,10 +95,10 @@ def current_recipes(params: Params, earlier: Recipes | None) -> Recipes:
         try:
             recipes.estimators[entry.estimator] = _estimator(entry.estimator, earlier)
             recipes.models[name] = _model(params, name)
+            code = outside_code(entry.estimator)
             for profile in params.profiles:
                 settings = model_settings(params, name, profile)
-                versions = model_recipe(make_model(entry.estimator, settings)), outside_code(entry.estimator)
-                recipe = "+".join(filter(None, versions))
+                recipe = "+".join(filter(None, [model_recipe(make_model(entry.estimator, settings)), code]))
                 profiles[profile]["models"][name] = {"recipe": recipe, "settings": settings}
         except InputError as error:
             raise InputError(f"params.yaml: models.{name}: {error}") from error
@@ -110,9 +110,9 @@ def write_recipes(params: Params) -> None:
 
 
 def write_code_digests(params: Params) -> None:
+    models = [model_class(entry.estimator) for entry in params.models.values() if is_ours(entry.estimator)]
     for stage in STAGES:
         # The plan loads its models by name, where reading the source cannot follow.
-        models = [model_class(entry.estimator) for entry in params.models.values() if is_ours(entry.estimator)]
         code = code_digest(f"stages.{stage}", *models if stage == "plan" else [])
         write_text(paths.CODE / stage, digest(code, dictionary_versions()) + "\n")
 

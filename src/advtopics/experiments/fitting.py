@@ -15,7 +15,7 @@ from advtopics.experiments.code import code_digest
 from advtopics.experiments.estimators import is_ours, make_model, model_class
 from advtopics.experiments.fit import FOLDER
 from advtopics.experiments.job import Job
-from advtopics.experiments.samples import text_sample
+from advtopics.experiments.samples import scored_rows, text_sample
 from advtopics.models.base import Supervised, TopicModel
 from advtopics.models.storage import model_files
 from advtopics.text.plain_bags import PlainBags
@@ -81,15 +81,14 @@ def run_job(job: Job, dataset: Dataset, inputs: dict[str, Any], device: str, ver
 
 def _finished(job: Job, dataset: Dataset, topics: list[list[str]], assignments: list[int] | None) -> dict[str, Any]:
     result: dict[str, Any] = {"topics": [" ".join(words[: TOP_WORDS[job.study]]) for words in topics]}
-    labels = dataset.labels[dataset.held_out] if dataset.held_out.any() else dataset.labels
+    labels = dataset.labels[scored_rows(dataset)]
     if assignments is not None and (labels >= 0).any():
         result["clusters"] = contingency(np.array(assignments), labels, job.k, int(dataset.labels.max()) + 1).tolist()
     return result | {"history": {}, "device": "another program", "versions": {}}
 
 
 def _tables(model: TopicModel, dataset: Dataset, embeddings: np.ndarray | None) -> dict[str, Any]:
-    """Scored on the test split, or on every document where there is none."""
-    scored = (dataset.held_out if dataset.held_out.any() else ~dataset.held_out) & (dataset.labels >= 0)
+    scored = scored_rows(dataset) & (dataset.labels >= 0)
     if not (scored.any() and model.infers_topics):
         return {}
     counts, labels, n_classes = dataset.counts[scored], dataset.labels[scored], int(dataset.labels.max()) + 1

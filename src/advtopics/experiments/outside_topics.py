@@ -12,6 +12,7 @@ from advtopics.documents.lines import read_text
 from advtopics.documents.topic_lists import read_topics
 from advtopics.errors import InputError
 from advtopics.experiments.fit import Fit, slot
+from advtopics.experiments.samples import scored_rows
 from advtopics.experiments.store import workspace
 from advtopics.files import atomic, digest, sha256, visible_files, write_text
 
@@ -61,7 +62,7 @@ def read_fit(fit: Fit, dataset: Dataset) -> dict[str, Any]:
     topics = [list(topic) for topic in read_topics(files["topics"], "utf-8")]
     if len(topics) != fit.k:
         raise InputError(f"{files['topics']} has {len(topics)} topics, and its name says {fit.k}.")
-    n_documents = int(dataset.held_out.sum()) or len(dataset.held_out)
+    n_documents = int(scored_rows(dataset).sum())
     assignments = _assignments(files["assignments"], fit.k, n_documents) if "assignments" in files else None
     return {"topics": topics, "assignments": assignments}
 

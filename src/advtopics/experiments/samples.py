@@ -1,4 +1,4 @@
-"""The part of a large corpus from whose texts vectors and sentences are made."""
+"""Parts of a corpus: that from whose texts vectors and sentences are made, and that on which a fit is scored."""
 
 import numpy as np
 
@@ -14,3 +14,8 @@ def text_sample(dataset: Dataset) -> Dataset:
     rows = np.sort(np.concatenate(splits))
     texts = None if dataset.texts is None else [dataset.texts[row] for row in rows]
     return Dataset(dataset.counts[rows], dataset.vocabulary, dataset.labels[rows], dataset.held_out[rows], texts)
+
+
+def scored_rows(dataset: Dataset) -> np.ndarray:
+    """A mask of the test split, or of every document where there is none."""
+    return dataset.held_out if dataset.held_out.any() else ~dataset.held_out
